@@ -27,9 +27,11 @@ from helpers.data.matrix import (
 from helpers.models.base import RatingModel, SimilarItems
 from helpers.models.overlap import Measure, all_pairs, centred, compare, corated_weight, row_blocks
 from helpers.models.settings import Count, NonNegative, Positive
+from helpers.models.walk import NeighbourWalk
 from helpers.runtime import THREADS, blocks, in_threads
 
 STORED_WEIGHTS = 2**27  # a table with more pairs than this is not kept, but computed as needed
+WALK_ABOVE = 10**9  # users × ratings at which everyone's lists take longer than compiling
 
 
 @dataclass(kw_only=True, eq=False)
@@ -92,6 +94,10 @@ class _KNN(RatingModel):
         W[np.arange(len(rows)), rows] = 0
         return W
 
+    def _blocks(self, count: int) -> list[slice]:
+        """Slices of `count` rows, each few enough to hold their weights at once."""
+        return blocks(count, len(self.means_), cells=2**23)
+
     def _nearest(self, w: np.ndarray) -> np.ndarray:
         """Zero all but the largest positive weights in each line of w, keeping any tie for last."""
         if self.n_neighbors is None:
@@ -142,7 +148,7 @@ class _KNN(RatingModel):
                 pairs = np.flatnonzero((block.start <= lines) & (lines < block.stop))
                 add_up(pairs, self._weights(distinct[block]), lines[pairs] - block.start)
 
-            in_threads(add_up_block, blocks(len(distinct), len(self.means_), cells=2**23))
+            in_threads(add_up_block, self._blocks(len(distinct)))
         return self._centres(rows, columns) + self._average(*sums)
 
     def explain(self, user: Any, item: Any) -> pd.DataFrame:
@@ -188,8 +194,15 @@ class UserKNN(_KNN):
     __doc__ = "Predict from how the most similar users rated the item." + _SETTINGS
     _kind = "user"
 
+    def _fit(self, matrix: RatingMatrix) -> None:
+        super()._fit(matrix)
+        large = len(matrix.users) * matrix.R.nnz > WALK_ABOVE
+        self.walk_ = NeighbourWalk(self.columns_) if large else None
+
     def _offsets(self, W: np.ndarray) -> np.ndarray:
         """The weighted average deviation on every item, for users with the weights W."""
+        if self.walk_ and self.n_neighbors:
+            return self._average(*self.walk_.sums(W, self.n_neighbors))
         D = self.columns_
         crowded = row_counts(D) > (self.n_neighbors or np.inf)
         sums = np.empty((2, D.shape[0], len(W)))
@@ -203,7 +216,8 @@ class UserKNN(_KNN):
 
     def _score_users(self, users: np.ndarray) -> np.ndarray:
         centres = self._centres(users[:, None], np.arange(len(self.matrix_.items)))
-        return centres + self._offsets(self._weights(users))
+        offsets = [self._offsets(self._weights(users[block])) for block in self._blocks(len(users))]
+        return centres + np.concatenate(offsets)
 
     def _score_newcomer(self, items: np.ndarray, ratings: np.ndarray) -> np.ndarray:
         row = single_row(items, ratings, len(self.matrix_.items))

@@ -1,9 +1,12 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from benchmarks.generate import generate
 from helpers import Baseline, ItemKNN, UserKNN, utility_matrix
-from helpers.models import knn
+from helpers.models import base, knn
 from tests.samples import frame, pairs, planted
 
 RATINGS, _ = planted(users=24, items=18, density=0.6)
@@ -43,7 +46,7 @@ def slow_scores(model):
 
 
 @pytest.mark.parametrize("cls", [UserKNN, ItemKNN])
-@pytest.mark.parametrize("stored", [True, False])
+@pytest.mark.parametrize("large", [False, True])
 @pytest.mark.parametrize(
     "settings",
     [
@@ -54,9 +57,10 @@ def slow_scores(model):
         {"n_neighbors": None, "center": "mean", "corated_threshold": 8, "shrinkage": 2},
     ],
 )
-def test_every_path_matches_a_slow_loop(cls, stored, settings, monkeypatch):
-    if not stored:
+def test_every_path_matches_a_slow_loop(cls, large, settings, monkeypatch):
+    if large:
         monkeypatch.setattr(knn, "STORED_WEIGHTS", 0)
+        monkeypatch.setattr(knn, "WALK_ABOVE", 0)
     model = cls(**settings).fit(RATINGS)
     expected = GRID.assign(expected=slow_scores(model))
     assert_allclose(model.scores(GRID), expected.expected, atol=1e-5)
@@ -72,3 +76,39 @@ def test_neighbours_who_tie_for_the_last_place_all_count():
     assert terms.term.tolist() == ["mean", "neighbour", "neighbour"]
     assert terms.user[1:].tolist() == ["c", "b"] and terms.rating[1:].tolist() == [6, 3]
     assert_allclose(terms.contribution, [3, 1, 0])
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"n_neighbors": 5},
+        {"n_neighbors": 1, "damping": 0},
+        # Unshrunk correlations are often exactly 1, so that many neighbours tie for last place.
+        {"n_neighbors": 3, "similarity": "pearson", "center": "mean", "shrinkage": None},
+    ],
+)
+def test_the_walk_for_large_data_gives_the_same_lists(settings, monkeypatch):
+    ratings = generate(150, 80, 2000)
+    plain = UserKNN(**settings).fit(ratings)
+    monkeypatch.setattr(knn, "WALK_ABOVE", 0)
+    walking = UserKNN(**settings).fit(ratings)
+    assert walking.walk_ and not plain.walk_
+
+    lists = walking.recommend(ratings.user, n=80)
+    assert len(lists) == 150 * 80 - 2000
+    assert_allclose(lists.score, plain.scores(lists), atol=1e-5)
+    newcomer = {1: 5, 2: 1, 3: 4, 4: 2, 5: 5}
+    ours, theirs = (m.recommend_for(newcomer, n=80).sort_values("item") for m in (walking, plain))
+    assert_allclose(ours.score, theirs.score, atol=1e-5)
+
+
+def test_lists_from_many_users_and_few_items_need_no_table_of_all_users(monkeypatch):
+    monkeypatch.setattr(knn, "STORED_WEIGHTS", 0)
+    monkeypatch.setattr(base, "in_threads", lambda function, tasks: list(map(function, tasks)))
+    ratings = generate(12_000, 10, 24_000)
+    model = UserKNN(n_neighbors=None).fit(ratings)
+    tracemalloc.start()
+    model.recommend(ratings.user, n=1)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 4 * 12_000**2 / 2
