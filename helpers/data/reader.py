@@ -2,9 +2,6 @@
 
 import csv
 import gzip
-import io
-import re
-import warnings
 import zlib
 from contextlib import suppress
 from os import PathLike
@@ -13,14 +10,10 @@ from zipfile import BadZipFile
 
 import pandas as pd
 
+from helpers.data.cells import read_cells
 from helpers.data.frames import without_repeats
-from helpers.data.layout import Layout, NoRatingsError, find_layout, one_character, records
+from helpers.data.layout import Layout, NoRatingsError, find_layout, records
 from helpers.data.values import CellError, parse_ids, parse_ratings, parse_times
-
-TOO_WIDE = (
-    "the row has more fields than the table has columns. A value that holds the separator, "
-    "such as a decimal comma, needs quotes."
-)
 
 
 def read_ratings(
@@ -90,7 +83,9 @@ def _text(path: Path, encoding: str | None) -> bytes:
     raw = gzip.decompress(path.read_bytes()) if path.suffix.lower() == ".gz" else path.read_bytes()
     if encoding:
         return raw.decode(encoding).removeprefix("\ufeff").encode()
-    match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    matches = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10)
+    # UTF-8 wins wherever it fits: the library's own ranking can prefer IÃ±igo to Iñigo.
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None:
         raise ValueError("this is not UTF-8, UTF-16 or Windows-1252 text. Give its encoding=.")
     return str(match).encode()
@@ -116,8 +111,9 @@ def parse_table(
     if b"\r" in text:  # pandas miscounts lines that end in a lone \r
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     try:
-        cells = _cells(text, layout)
-        ratings = pd.DataFrame({role: parse_ids(cells[role]) for role in ("user", "item")})
+        cells = read_cells(text, layout, decimal)
+        ids = {role: parse_ids(cells[role]) for role in ("user", "item")}
+        ratings = pd.DataFrame(ids, copy=False)
         ratings["rating"] = parse_ratings(cells["rating"], decimal)
         if "timestamp" in cells and cells["timestamp"].notna().any():
             ratings["timestamp"] = parse_times(cells["timestamp"], dayfirst)
@@ -125,44 +121,3 @@ def parse_table(
         line, _ = records(text, layout.separator, layout.skip + error.record + 1)[-1]
         raise ValueError(f"line {line}: {error}") from None
     return without_repeats(ratings).reset_index(drop=True)
-
-
-def _cells(text: bytes, layout: Layout) -> pd.DataFrame:
-    """The rows that are not blank, indexed by record number, with a column for each role."""
-    opening = records(text[:65_536], layout.separator, layout.skip + 1)[-1][0]
-    text, separator = one_character(text, layout.separator)
-    first = text[:65_536].splitlines()[opening - 1 : opening]
-    # Spare columns catch rows that are too wide, which pandas would otherwise shift or cut.
-    width = max([layout.width, *(line.count(separator.encode()) + 1 for line in first)]) + 1
-    # Ids are read as objects, because as categories pandas would take 007 for the number 7.
-    texts = [at for at in range(layout.width) if at != layout.columns.get("timestamp")]
-    kinds = dict.fromkeys(texts, object) | dict.fromkeys(range(layout.width, width), "category")
-    try:
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            cells = pd.read_csv(
-                io.BytesIO(text),
-                sep=separator,
-                header=None,
-                names=range(width),
-                skiprows=layout.skip,
-                skip_blank_lines=False,
-                skipinitialspace=True,
-                keep_default_na=False,
-                na_values=[""],
-                dtype=kinds,
-            )
-    except pd.errors.ParserError as error:
-        if where := re.search(r"fields in line (\d+)", str(error)):
-            raise CellError(int(where[1]) - 1 - layout.skip, TOO_WIDE) from None
-        if where := re.search(r"EOF inside string starting at row (\d+)", str(error)):
-            raise CellError(int(where[1]) - layout.skip, "a quote is never closed.") from None
-        raise
-    for at in texts:  # from here on, work on small codes and not on millions of strings
-        cells[at] = pd.Categorical.from_codes(*pd.factorize(cells[at].to_numpy()), validate=False)
-    filled = cells.notna()
-    if (spills := filled.iloc[:, layout.width :].any(axis=1)).any():
-        raise CellError(spills.idxmax(), TOO_WIDE)
-    if not (used := filled.any(axis=1)).any():
-        raise ValueError("there are no ratings below the header.")
-    named = cells[list(layout.columns.values())].set_axis(list(layout.columns), axis=1)
-    return named if used.all() else named[used]

@@ -18,7 +18,8 @@ class CellError(ValueError):
 def _distinct(column: pd.Series) -> tuple[np.ndarray, pd.Series]:
     """Codes and distinct texts, so that each text is checked once and not once per row."""
     codes, texts = pd.factorize(column, use_na_sentinel=False)
-    return codes, pd.Series(np.asarray(texts, dtype=object)).fillna("").astype(str)
+    values = pd.Series(np.asarray(texts, dtype=object))
+    return codes, values.astype(str).mask(values.isna(), "")
 
 
 def _reject(column: pd.Series, bad: np.ndarray, problem: str) -> None:
@@ -30,6 +31,8 @@ def _reject(column: pd.Series, bad: np.ndarray, problem: str) -> None:
 
 def parse_ids(column: pd.Series) -> pd.Series:
     """Integers if every id is a plain integer; otherwise the text as typed."""
+    if column.dtype.kind == "i" and column.max() < 10**18:
+        return column
     codes, typed = _distinct(column)
     ids = typed.str.strip()
     _reject(
@@ -60,6 +63,8 @@ def parse_ids(column: pd.Series) -> pd.Series:
 
 def parse_ratings(column: pd.Series, decimal: str | None) -> np.ndarray:
     """Finite numbers, written with a decimal point or a decimal comma."""
+    if column.dtype.kind in "if" and np.isfinite(column).all():
+        return column.to_numpy(float)
     codes, texts = _distinct(column)
     texts = texts.str.strip().str.replace("\N{MINUS SIGN}", "-")
     _reject(

@@ -38,6 +38,18 @@ def rows(ratings):
         ("007,1,4\n7,1,0\nNA,1,-2", [("007", 1, 4), ("7", 1, 0), ("NA", 1, -2)]),
         ("1.0,null,4\n1,nan,5", [("1.0", "null", 4), ("1", "nan", 5)]),
         ("99999999999999999999,1,4", [("99999999999999999999", 1, 4)]),
+        ("7,1,4\n007,1,5", [("7", 1, 4), ("007", 1, 5)]),
+        ("user,item,rating\n7,0,4\n+7,-0,5", [("7", "0", 4), ("+7", "-0", 5)]),
+        ("7,1,4\n7.0,1e0,5", [("7", "1", 4), ("7.0", "1e0", 5)]),
+        ("7;1;4\n8;1;3,5", [(7, 1, 4), (8, 1, 3.5)]),
+        (
+            '5::"Odd" Film: Two::4\n5::Odd Film: Two::3',
+            [(5, '"Odd" Film: Two', 4), (5, "Odd Film: Two", 3)],
+        ),
+        (
+            '"Al" B, "Odd, Very" Film,4\n"a, ""b"" c","x,",3',
+            [('"Al" B', '"Odd, Very" Film', 4), ('a, "b" c', "x,", 3)],
+        ),
         ("a:b::x::4::99", [("a:b", "x", 4, 99)]),
         ("  1   10  4\n 22 10 5 ", [(1, 10, 4), (22, 10, 5)]),
         ("1, 10, 4\n2, 10, 5", [(1, 10, 4), (2, 10, 5)]),
@@ -67,6 +79,10 @@ def test_the_encodings_that_excel_writes(read, encoding, header):
     assert rows(read(f"{header}Iñigo\tLéon\t4\r\n".encode(encoding))) == [("Iñigo", "Léon", 4)]
 
 
+def test_utf8_is_not_taken_for_windows_1252(read):
+    assert rows(read("½,€5,4\n")) == [("½", "€5", 4)]
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -79,6 +95,8 @@ def test_the_encodings_that_excel_writes(read, encoding, header):
         ("1,1\n1,2,3", "line 1: the rating is empty"),
         ("user,item,rating\na,x,3,5", "line 2: the row has more fields"),
         ("user,item,rating\na,x,3\na,y,3,5,6,7", "line 3: the row has more fields"),
+        ('user,item,rating\n"a\nb",x,3,5,6', "line 2: the row has more fields"),
+        ("1,1,4\n1,2,inf", "line 2: the rating 'inf'"),
         ('1,1,4\n1,"2,3\n1,3,3', "line 2: a quote is never closed"),
         ("user,isbn,rating\n1,9.78032E+12,4", "line 2: .* a spreadsheet has rounded"),
         ("1,1,4,50\n1,2,4,", "line 2: .*timestamp=False"),
@@ -115,6 +133,17 @@ def test_what_is_ambiguous_names_the_option_that_settles_it(read, text, options,
 def test_the_header_option_overrules_what_the_first_row_looks_like(read):
     assert rows(read("0,1,2\n5,7,3", header=True, user=0, item=1, rating=2)) == [(5, 7, 3)]
     assert rows(read("ana,up,4", header=False)) == [("ana", "up", 4)]
+
+
+def test_a_point_marks_thousands_where_the_comma_marks_decimals(read):
+    assert rows(read("1;2;1.000", decimal=",")) == [(1, 2, 1000)]
+
+
+@pytest.mark.parametrize("late", ["007", "7.0", "seven"])
+def test_a_text_id_far_down_a_file_of_integers_is_kept(read, late):
+    text = "".join(f"{user},1,4\n" for user in range(300_000)) + f"{late},1,5"
+    users = read(text).user
+    assert (len(users), users.iloc[7], users.iloc[-1]) == (300_001, "7", late)
 
 
 def test_columns_by_position(read):
@@ -197,7 +226,8 @@ def test_any_ordinary_form_reads_back_as_the_clean_frame(tmp_path, seed):
         lines = [[*pick(HEADERS)[:width], "comment"], *([*line, "so so"] for line in lines)]
         order = rng.sample(range(width + 1), width + 1)
         lines = pick([[], [["Our survey"], []]]) + [[line[at] for at in order] for line in lines]
-    lines.insert(rng.randint(4, 20), [])
+    if rng.random() < 0.5:
+        lines.insert(rng.randint(4, 20), [])
 
     path = tmp_path / f"mine{suffix}"
     if suffix == ".xlsx":
