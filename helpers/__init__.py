@@ -3,7 +3,7 @@
 from helpers import naive
 from helpers.data.download import load_movielens
 from helpers.data.matrix import utility_matrix
-from helpers.data.reader import read_ratings
+from helpers.data.reader import read_ratings, read_titles
 from helpers.data.tables import with_titles, write_csv
 from helpers.evaluation.compare import mean_interval, paired_interval, scoreboard
 from helpers.evaluation.metrics import mae, ranking_scores, rmse
@@ -50,6 +50,7 @@ __all__ = [
     "plot_sweep",
     "ranking_scores",
     "read_ratings",
+    "read_titles",
     "rmse",
     "save_figure",
     "scoreboard",

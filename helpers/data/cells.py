@@ -6,18 +6,20 @@ import warnings
 
 import pandas as pd
 
-from helpers.data.layout import REQUIRED, Layout, one_character, records
+from helpers.data.layout import Layout, one_character, records
 from helpers.data.values import CellError
 
-EMPTY = "there are no ratings below the header."
+EMPTY = "there are no rows below the header."
 TOO_WIDE = (
     "the row has more fields than the table has columns. A value that holds the separator, "
     "such as a decimal comma, needs quotes."
 )
 
 
-def read_cells(text: bytes, layout: Layout, decimal: str | None) -> pd.DataFrame:
+def read_cells(text: bytes, layout: Layout, decimal: str | None = None) -> pd.DataFrame:
     """The rows that are not blank, indexed by record number, with a column for each role."""
+    if b"\r" in text:  # pandas miscounts lines that end in a lone \r
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     head = records(text[:65_536], layout.separator, layout.skip + 2)[layout.skip :]
     if not head:
         raise ValueError(EMPTY)
@@ -37,13 +39,7 @@ def read_cells(text: bytes, layout: Layout, decimal: str | None) -> pd.DataFrame
 
     # Numbers are read twice as fast as text, so try that wherever it cannot change a value.
     texts = set(range(layout.width)) - {layout.columns.get("timestamp")}
-    user, item, rating = (layout.columns[role] for role in REQUIRED)
-    digits = {at for at, field in enumerate(first) if field.isdigit()} & {user, item}
-    if digits and _has_sign_or_padding(text, start=len(above)):
-        digits = set()
-    numbers = dict.fromkeys(digits, "i")  # position -> the kinds of dtype that may come back
-    if decimal != "," and "," not in "".join(first[rating : rating + 1]):
-        numbers[rating] = "if"
+    numbers = _likely_numbers(text, len(above), first, layout, decimal)
     cells = parse(texts - set(numbers))
     if any(cells[at].dtype.kind not in kinds for at, kinds in numbers.items()):
         cells = parse(texts)
@@ -59,6 +55,19 @@ def read_cells(text: bytes, layout: Layout, decimal: str | None) -> pd.DataFrame
         raise ValueError(EMPTY)
     named = cells[list(layout.columns.values())].set_axis(list(layout.columns), axis=1)
     return named if used.all() else named[used]
+
+
+def _likely_numbers(
+    text: bytes, start: int, first: list[str], layout: Layout, decimal: str | None
+) -> dict[int, str]:
+    """The columns to try as numbers, judging by the first row, and the kinds of dtype to accept."""
+    at = {role: place for role, place in layout.columns.items() if place < len(first)}
+    kinds = {at[role]: "i" for role in ("user", "item") if role in at and first[at[role]].isdigit()}
+    if kinds and _has_sign_or_padding(text, start):
+        kinds = {}
+    if "rating" in at and decimal != "," and "," not in first[at["rating"]]:
+        kinds[at["rating"]] = "if"
+    return kinds
 
 
 def _has_sign_or_padding(text: bytes, start: int) -> bool:

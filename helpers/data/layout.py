@@ -34,6 +34,7 @@ NAMES = {
         ["time"],
     ),
 }
+TITLE_NAMES = NAMES["item"][2] + ["name"]
 
 
 class NoRatingsError(ValueError):
@@ -43,8 +44,8 @@ class NoRatingsError(ValueError):
 @dataclass(frozen=True)
 class Layout:
     separator: str
-    skip: int  # records above the first rating
-    width: int  # fields that the header, or the first rating, fills
+    skip: int  # records above the first row of data
+    width: int  # fields that the header, or the first row, fills
     columns: dict[str, int]  # role -> position
 
 
@@ -170,3 +171,24 @@ def find_layout(
             "a column for each item, reshape it to one rating per row, as pandas.melt does."
         )
     return Layout(separator, 0, len(rows[first]), _columns(None, len(rows[first]), chosen))
+
+
+def find_title_layout(text: bytes) -> Layout:
+    """The columns that a header names as id and title, or else the first two."""
+    tables = {s: [f for _, f in records(text[:65_536], s, 50)] for s in SEPARATORS if s != " "}
+    separator = max(tables, key=lambda s: sum(len(fields) > 1 for fields in tables[s]))
+    rows = [(at, fields) for at, fields in enumerate(tables[separator]) if len(fields) > 1]
+    if not rows:
+        raise ValueError("found no rows with an item's id and its title.")
+    for at, fields in rows:
+        names = [_plain(field) for field in fields]
+        ids = [
+            names.index(name)
+            for name in [*NAMES["item"][0], "id", *_THINGS.split()]
+            if name in names
+        ]
+        titles = [names.index(name) for name in TITLE_NAMES if name in names]
+        if ids and titles:
+            return Layout(separator, at + 1, len(fields), {"item": ids[0], "title": titles[0]})
+    at, fields = rows[0]
+    return Layout(separator, at, len(fields), {"item": 0, "title": 1})

@@ -1,9 +1,10 @@
-"""Read a file of ratings as people really save it."""
+"""Read a file of ratings, or of titles, as people really save it."""
 
 import csv
 import gzip
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 from zipfile import BadZipFile
@@ -12,8 +13,10 @@ import pandas as pd
 
 from helpers.data.cells import read_cells
 from helpers.data.frames import without_repeats
-from helpers.data.layout import Layout, NoRatingsError, find_layout, records
+from helpers.data.layout import Layout, NoRatingsError, find_layout, find_title_layout, records
 from helpers.data.values import CellError, parse_ids, parse_ratings, parse_times
+
+CHOOSE_A_SHEET = "choose one of the sheets {} with sheet=."
 
 
 def read_ratings(
@@ -54,24 +57,65 @@ def read_ratings(
     chosen = {
         role: choice for role, choice in roles.items() if choice is not None and choice is not True
     }
-    try:
-        texts = (
-            _sheets(path, sheet) if path.suffix.lower() == ".xlsx" else {"": _text(path, encoding)}
-        )
-        layouts = {}
+    with _naming_the_file(path):
+        texts, layouts = _texts(path, encoding, sheet), {}
         for name, text in texts.items():
             with suppress(*([NoRatingsError] if len(texts) > 1 else [])):  # a sheet of notes
                 layouts[name] = find_layout(text, sep=sep, header=header, chosen=chosen)
         if len(layouts) != 1:
-            raise ValueError(f"choose one of the sheets {list(texts)} with sheet=.")
+            raise ValueError(CHOOSE_A_SHEET.format(list(texts)))
         [(name, layout)] = layouts.items()
         return parse_table(texts[name], layout, decimal=decimal, dayfirst=dayfirst)
+
+
+def read_titles(
+    path: str | PathLike[str], *, encoding: str | None = None, sheet: str | None = None
+) -> pd.DataFrame:
+    """Read a `title` for each item, for `with_titles`, from a file that `read_ratings` could open.
+
+    Each row holds an item's id and then its title, unless a header with usual names, such as
+    `ISBN` and `Book-Title`, says otherwise. `encoding` and `sheet` are as in `read_ratings`.
+    """
+    path = Path(path).expanduser()
+    with _naming_the_file(path):
+        texts = _texts(path, encoding, sheet)
+        if len(texts) > 1:
+            raise ValueError(CHOOSE_A_SHEET.format(list(texts)))
+        [text] = texts.values()
+        layout = find_title_layout(text)
+        with _naming_the_line(text, layout):
+            cells = read_cells(text, layout)
+            titles = pd.DataFrame({"item": parse_ids(cells["item"]), "title": cells["title"]})
+            titles = titles.dropna().astype({"title": str}).drop_duplicates()
+            if (again := titles["item"].duplicated()).any():
+                raise CellError(again.idxmax(), "the item already has a different title.")
+    return titles.set_index("item")
+
+
+@contextmanager
+def _naming_the_file(path: Path) -> Iterator[None]:
+    try:
+        yield
     except (gzip.BadGzipFile, zlib.error, EOFError, BadZipFile) as error:
         raise ValueError(
             f"{path}: the file is damaged, or not a {path.suffix} ({error})."
         ) from None
     except (ValueError, LookupError, csv.Error) as error:
         raise ValueError(f"{path}: {error}") from None
+
+
+@contextmanager
+def _naming_the_line(text: bytes, layout: Layout) -> Iterator[None]:
+    try:
+        yield
+    except CellError as error:
+        line, _ = records(text, layout.separator, layout.skip + error.record + 1)[-1]
+        raise ValueError(f"line {line}: {error}") from None
+
+
+def _texts(path: Path, encoding: str | None, sheet: str | None) -> dict[str, bytes]:
+    """The text of each sheet; any file but a workbook has one."""
+    return _sheets(path, sheet) if path.suffix.lower() == ".xlsx" else {"": _text(path, encoding)}
 
 
 def _text(path: Path, encoding: str | None) -> bytes:
@@ -108,16 +152,11 @@ def parse_table(
     text: bytes, layout: Layout, *, decimal: str | None = None, dayfirst: bool | None = None
 ) -> pd.DataFrame:
     """The ratings in UTF-8 `text`, whose layout is known."""
-    if b"\r" in text:  # pandas miscounts lines that end in a lone \r
-        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    try:
+    with _naming_the_line(text, layout):
         cells = read_cells(text, layout, decimal)
         ids = {role: parse_ids(cells[role]) for role in ("user", "item")}
         ratings = pd.DataFrame(ids, copy=False)
         ratings["rating"] = parse_ratings(cells["rating"], decimal)
         if "timestamp" in cells and cells["timestamp"].notna().any():
             ratings["timestamp"] = parse_times(cells["timestamp"], dayfirst)
-    except CellError as error:
-        line, _ = records(text, layout.separator, layout.skip + error.record + 1)[-1]
-        raise ValueError(f"line {line}: {error}") from None
     return without_repeats(ratings).reset_index(drop=True)

@@ -100,7 +100,7 @@ def test_utf8_is_not_taken_for_windows_1252(read):
         ('1,1,4\n1,"2,3\n1,3,3', "line 2: a quote is never closed"),
         ("user,isbn,rating\n1,9.78032E+12,4", "line 2: .* a spreadsheet has rounded"),
         ("1,1,4,50\n1,2,4,", "line 2: .*timestamp=False"),
-        ("user,item,rating\n", "no ratings"),
+        ("user,item,rating\n", "no rows below the header"),
         ("", "found no rows"),
         ("userId,10,20,30\n1,4,5,3", "a column for each item"),
         ('a\t"Al\t3\nb\tx"\t4', "line 1: the item runs over several lines"),
