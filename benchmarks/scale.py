@@ -42,12 +42,15 @@ def main(sizes: list[str]) -> None:
     from helpers import split_random
 
     for size in sizes:
-        shape, names, recommend = SIZES[size]
-        ratings, runs = generate(*shape, seed=2), {}
-        with tempfile.TemporaryDirectory() as folder, fresh_process() as run:
-            ratings.to_csv(path := Path(folder, "ratings.csv"), index=False)
-            runs["read_ratings"] = run(read, path)._replace(result=float("nan"))
-        train, test = split_random(ratings, 0.1)
+        (users, items, count), names, recommend = SIZES[size]
+        # A tenth more is generated to test on, so that the training set has the full size.
+        train, test = split_random(generate(users, items, count * 11 // 10, seed=2), 1 / 11)
+        named = train.assign(user="u" + train["user"].astype(str))
+        runs = {}
+        for label, table in {"read_ratings": train, "read_ratings, text user ids": named}.items():
+            with tempfile.TemporaryDirectory() as folder, fresh_process() as run:
+                table.to_csv(path := Path(folder, "ratings.csv"), index=False)
+                runs[label] = run(read, path)._replace(result=float("nan"))
         for name in names:
             with fresh_process() as run:
                 runs[name] = run(use, name, train, test, recommend)

@@ -32,12 +32,13 @@ def test_no_layer_imports_one_above_it(part):
                 assert LAYERS[node.module.split(".")[1]] <= LAYERS[part], path
 
 
-def test_the_core_models_load_no_compiler_and_no_plotting():
+def test_the_core_models_load_no_compiler_and_no_plotting(data):
     job = """
 import sys, helpers as h
 from helpers.course import toy_ratings
 for cls in (h.Baseline, h.UserKNN, h.ItemKNN, h.BiasedSVD, h.PureSVD):
     cls().fit(toy_ratings()).recommend("Ana")
+    cls().fit(h.load_movielens().ratings).recommend(1)
 print({"numba", "matplotlib"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", job], text=True).strip() == "set()"
