@@ -6,7 +6,7 @@ import warnings
 
 import pandas as pd
 
-from helpers.data.layout import Layout, one_character, records
+from helpers.data.layout import SAMPLE, Layout, one_character, records
 from helpers.data.values import CellError
 
 EMPTY = "there are no rows below the header."
@@ -20,13 +20,13 @@ def read_cells(text: bytes, layout: Layout, decimal: str | None = None) -> pd.Da
     """The rows that are not blank, indexed by record number, with a column for each role."""
     if b"\r" in text:  # pandas miscounts lines that end in a lone \r
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    head = records(text[:65_536], layout.separator, layout.skip + 2)[layout.skip :]
+    head = records(text[:SAMPLE], layout.separator, layout.skip + 2)[layout.skip :]
     if not head:
         raise ValueError(EMPTY)
     (opening, first), *following = head
     text, separator = one_character(text, layout.separator)
-    text = _keep_title_quotes(text, separator)
-    lines = text[:65_536].splitlines(keepends=True)
+    text = _keep_leading_quotes(text, separator)
+    lines = text[:SAMPLE].splitlines(keepends=True)
     above = b"".join(lines[: opening - 1])
     row = b"".join(lines[opening - 1 : following[0][0] - 1 if following else None])
     # Spare columns catch rows that are too wide, which pandas would otherwise shift or cut.
@@ -76,7 +76,7 @@ def _has_sign_or_padding(text: bytes, start: int) -> bool:
     return signed or bool(re.compile(rb"0(?<!\d0)\d").search(text, start))
 
 
-def _keep_title_quotes(text: bytes, separator: str) -> bytes:
+def _keep_leading_quotes(text: bytes, separator: str) -> bytes:
     """Quote a field such as `"Odd" Film` properly, or pandas would read it as `Odd Film`."""
     end = re.escape(separator.encode()) + rb"\n"
     quote_in_mid_field = rb'"(?<=[^"%b]")[^"%b]' % (end, end)

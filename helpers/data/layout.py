@@ -8,6 +8,7 @@ from itertools import islice
 
 SEPARATORS = ("\t", "::", ";", "|", ",", " ")
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
+SAMPLE = 65_536  # bytes in which the header and the first rows are sought
 REQUIRED = ("user", "item", "rating")
 
 _PEOPLE = "user customer reviewer reader member student person respondent rater visitor profile"
@@ -34,11 +35,12 @@ NAMES = {
         ["time"],
     ),
 }
+ID_NAMES = NAMES["item"][0] + ["id"] + NAMES["item"][1]  # in a file of titles
 TITLE_NAMES = NAMES["item"][2] + ["name"]
 
 
-class NoRatingsError(ValueError):
-    """Nothing in the text looks like a table of ratings."""
+class NoTableError(ValueError):
+    """Nothing in the text looks like the table that was asked for."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,10 @@ def records(text: bytes, separator: str, count: int) -> list[tuple[int, list[str
         found.append((line, fields))
         line = reader.line_num + 1
     return found
+
+
+def _first_rows(text: bytes, separator: str) -> list[list[str]]:
+    return [fields for _, fields in records(text[:SAMPLE], separator, 50)]
 
 
 def _plain(name: str) -> str:
@@ -137,8 +143,7 @@ def find_layout(
     text: bytes, *, sep: str | None, header: bool | None, chosen: dict[str, str | int | bool]
 ) -> Layout:
     """Pick the separator under which the first lines look most like ratings, then read them."""
-    sample = text[:65_536]
-    tables = {s: [f for _, f in records(sample, s, 50)] for s in ([sep] if sep else SEPARATORS)}
+    tables = {s: _first_rows(text, s) for s in ([sep] if sep else SEPARATORS)}
     headers = {s: _header_row(rows, chosen) for s, rows in tables.items()}
 
     def evidence(separator: str) -> tuple[bool, int, int]:
@@ -153,7 +158,7 @@ def find_layout(
     rows, at = tables[separator], None if header is False else headers[separator]
     first = next((at for at, fields in enumerate(rows) if len(fields) >= 3), None)
     if first is None:
-        raise NoRatingsError(
+        raise NoTableError(
             "found no rows with a user, an item and a rating. If the separator is unusual, "
             "give it with sep=."
         )
@@ -165,7 +170,7 @@ def find_layout(
         _plain(rows[first][0]) in [*_PEOPLE.split(), "userid", "name"] and len(rows[first]) > 3
     )
     if header is None and (is_grid or not any(NUMBER.fullmatch(field) for field in rows[first])):
-        raise NoRatingsError(
+        raise NoTableError(
             f"line {first + 1} is neither a rating nor a header with usual names: "
             f"{rows[first][:8]}. Name the columns with user=, item= and rating=. If the file has "
             "a column for each item, reshape it to one rating per row, as pandas.melt does."
@@ -175,18 +180,14 @@ def find_layout(
 
 def find_title_layout(text: bytes) -> Layout:
     """The columns that a header names as id and title, or else the first two."""
-    tables = {s: [f for _, f in records(text[:65_536], s, 50)] for s in SEPARATORS if s != " "}
+    tables = {s: _first_rows(text, s) for s in SEPARATORS if s != " "}
     separator = max(tables, key=lambda s: sum(len(fields) > 1 for fields in tables[s]))
     rows = [(at, fields) for at, fields in enumerate(tables[separator]) if len(fields) > 1]
     if not rows:
-        raise ValueError("found no rows with an item's id and its title.")
+        raise NoTableError("found no rows with an item's id and its title.")
     for at, fields in rows:
         names = [_plain(field) for field in fields]
-        ids = [
-            names.index(name)
-            for name in [*NAMES["item"][0], "id", *_THINGS.split()]
-            if name in names
-        ]
+        ids = [names.index(name) for name in ID_NAMES if name in names]
         titles = [names.index(name) for name in TITLE_NAMES if name in names]
         if ids and titles:
             return Layout(separator, at + 1, len(fields), {"item": ids[0], "title": titles[0]})

@@ -3,8 +3,9 @@
 import csv
 import gzip
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from zipfile import BadZipFile
@@ -13,10 +14,8 @@ import pandas as pd
 
 from helpers.data.cells import read_cells
 from helpers.data.frames import without_repeats
-from helpers.data.layout import Layout, NoRatingsError, find_layout, find_title_layout, records
+from helpers.data.layout import Layout, NoTableError, find_layout, find_title_layout, records
 from helpers.data.values import CellError, parse_ids, parse_ratings, parse_times
-
-CHOOSE_A_SHEET = "choose one of the sheets {} with sheet=."
 
 
 def read_ratings(
@@ -58,14 +57,9 @@ def read_ratings(
         role: choice for role, choice in roles.items() if choice is not None and choice is not True
     }
     with _naming_the_file(path):
-        texts, layouts = _texts(path, encoding, sheet), {}
-        for name, text in texts.items():
-            with suppress(*([NoRatingsError] if len(texts) > 1 else [])):  # a sheet of notes
-                layouts[name] = find_layout(text, sep=sep, header=header, chosen=chosen)
-        if len(layouts) != 1:
-            raise ValueError(CHOOSE_A_SHEET.format(list(texts)))
-        [(name, layout)] = layouts.items()
-        return parse_table(texts[name], layout, decimal=decimal, dayfirst=dayfirst)
+        find = partial(find_layout, sep=sep, header=header, chosen=chosen)
+        text, layout = _table(path, encoding, sheet, find)
+        return parse_table(text, layout, decimal=decimal, dayfirst=dayfirst)
 
 
 def read_titles(
@@ -78,11 +72,7 @@ def read_titles(
     """
     path = Path(path).expanduser()
     with _naming_the_file(path):
-        texts = _texts(path, encoding, sheet)
-        if len(texts) > 1:
-            raise ValueError(CHOOSE_A_SHEET.format(list(texts)))
-        [text] = texts.values()
-        layout = find_title_layout(text)
+        text, layout = _table(path, encoding, sheet, find_title_layout)
         with _naming_the_line(text, layout):
             cells = read_cells(text, layout)
             titles = pd.DataFrame({"item": parse_ids(cells["item"]), "title": cells["title"]})
@@ -113,9 +103,18 @@ def _naming_the_line(text: bytes, layout: Layout) -> Iterator[None]:
         raise ValueError(f"line {line}: {error}") from None
 
 
-def _texts(path: Path, encoding: str | None, sheet: str | None) -> dict[str, bytes]:
-    """The text of each sheet; any file but a workbook has one."""
-    return _sheets(path, sheet) if path.suffix.lower() == ".xlsx" else {"": _text(path, encoding)}
+def _table(
+    path: Path, encoding: str | None, sheet: str | None, find: Callable[[bytes], Layout]
+) -> tuple[bytes, Layout]:
+    """The text and layout of the file, or of the one sheet in which `find` sees a table."""
+    texts = _sheets(path, sheet) if path.suffix.lower() == ".xlsx" else {"": _text(path, encoding)}
+    tables = []
+    for text in texts.values():
+        with suppress(*([NoTableError] if len(texts) > 1 else [])):  # a sheet of notes
+            tables.append((text, find(text)))
+    if len(tables) != 1:
+        raise ValueError(f"choose one of the sheets {list(texts)} with sheet=.")
+    return tables[0]
 
 
 def _text(path: Path, encoding: str | None) -> bytes:

@@ -32,6 +32,13 @@ def test_a_workbook_keeps_text_ids_apart(tmp_path):
     assert read_titles(path, sheet="books").title.to_dict() == dict(table.to_numpy())
 
 
+def test_a_blank_sheet_needs_no_option(tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "titles.xlsx") as writer:
+        pd.DataFrame().to_excel(writer, sheet_name="blank")
+        pd.DataFrame({"id": [1], "title": ["Up"]}).to_excel(writer, sheet_name="films", index=False)
+    assert read_titles(path).title.to_dict() == {1: "Up"}
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
