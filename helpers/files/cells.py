@@ -1,105 +1,81 @@
-"""Have DuckDB cut a file's text into cells, without changing or losing any."""
+"""Cut a file's text into cells, without changing or losing any."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from itertools import islice
 from typing import Any
 
 import pandas as pd
 
-END = "END"  # added as a last row, which a quote that is never closed would swallow
+Rows = list[list[str]]
+TOP = 131_000  # bytes
 
 
-def records(text: bytes, separator: str, quoted: bool = True) -> Iterator[tuple[int, list[str]]]:
-    """Each record's first line and fields. Slow: for the top of a file, and for naming a fault."""
-    one = separator if len(separator) == 1 else "\x1f"
-    lines = io.TextIOWrapper(io.BytesIO(text), encoding="utf-8", errors="replace")
-    reader = csv.reader(
-        (line.replace(separator, one) for line in lines),
-        delimiter=one,
-        skipinitialspace=True,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-    )
-    line = 1
-    for fields in reader:
-        if fields:
-            yield line, [field.strip() for field in fields]
-        line = reader.line_num + 1
+def _one_byte(text: bytes, separator: str) -> tuple[bytes, str]:
+    one = separator if len(separator.encode()) == 1 else "\x1f"
+    return text.replace(separator.encode(), one.encode()), one
 
 
-def _split(database: Any, path: Path, separator: str, width: int, room: int, quoted: bool) -> bool:
-    """Make the table `cells`, and say whether the text is sound under these rules."""
-    import duckdb
+def _records(text: bytes, separator: str, **dialect: Any) -> Any:
+    """Row by row, which is slow: for the top of a file, and for finding a fault's line."""
+    text, one = _one_byte(text, separator)
+    lines = (line.decode(errors="replace") for line in io.BytesIO(text))
+    return csv.reader(lines, delimiter=one, skipinitialspace=True, **dialect)
 
+
+def _quoting(text: bytes, sep: str, width: int) -> int:
+    """CSV's, if each field that opens with a quote ends with one, and holds no whole row."""
+    s = re.escape(sep)
+    row = "(?!)" if sep in ", " else rf"(?:[^\n{s}]*{s}){{{width - 1}}}"  # prose has those two
+    quoted, plain = rf' *"(?:[^"\n]++|""|\n(?!{row}))*+" *?', rf'[^"]*|(?! *")[^\n{s}]*+'
+    sound = b'"' not in text or re.fullmatch(f"(?:(?:{quoted}|{plain})[\n{s}])*+".encode(), text)
+    return csv.QUOTE_MINIMAL if sound else csv.QUOTE_NONE
+
+
+def first_rows(text: bytes, separator: str) -> Rows:
+    """Less the empty cells at their ends. Where quotes break CSV's rules, they are letters."""
     try:
-        database.execute(
-            """CREATE OR REPLACE TABLE cells AS FROM read_csv($1, delim=$2, columns=$3, quote=$4,
-            escape=$4, auto_detect=false, header=false, null_padding=true, parallel=$5)""",
-            [
-                str(path),
-                separator,
-                {f"c{at}": "VARCHAR" for at in range(room)},
-                '"' * quoted,
-                not quoted,
-            ],
+        rows = list(islice(_records(text[:TOP], separator, strict=True), 60))
+    except csv.Error:
+        rows = list(islice(_records(text[:TOP], separator, quoting=csv.QUOTE_NONE), 60))
+    rows = [[re.sub(r'^"([^"]*)"$', r"\1", field.strip()) for field in row] for row in rows]
+    return [row[: max((at + 1 for at, f in enumerate(row) if f), default=0)] for row in rows]
+
+
+class Table:
+    """The rows after the first `skip`, their columns' `names`, and the column of each role."""
+
+    def __init__(self, text: bytes, sep: str, skip: int, names: list[str], columns: dict) -> None:
+        above = _records(text[:TOP], sep)
+        self.skipped = max((above.line_num for _ in islice(above, skip)), default=0)
+        self.text, self.sep = _one_byte((text + b"\n").split(b"\n", self.skipped)[-1], sep)
+        self.names, self.width, self.columns = names, len(names), columns
+        self.quoting = _quoting(self.text, self.sep, self.width)
+
+    def cells(self, others: bool) -> pd.DataFrame:
+        """The roles' columns, a `spare` one past the last, and maybe the `others`, by position."""
+        roles = {at: role for role, at in self.columns.items()} | {self.width: "spare"}
+        # A row of our own fixes the width, and keeps pandas from reading 007 as 7.
+        first = ["0" if roles.get(at) == "timestamp" else "text" for at in range(self.width + 1)]
+        cells = pd.read_csv(
+            io.BytesIO(f"{self.sep.join(first)}\n".encode() + self.text),
+            sep=self.sep,
+            header=None,
+            quoting=self.quoting,
+            usecols=range(self.width + 1) if others else list(roles),
+            dtype={at: "category" for at, kind in enumerate(first) if kind == "text"},
+            dtype_backend="numpy_nullable",
+            na_values=[""],
+            keep_default_na=False,
+            skipinitialspace=True,
+            skip_blank_lines=False,  # so that the index counts records, from 1
+            low_memory=False,
         )
-    except duckdb.InvalidInputException:
-        return False
-    [last] = database.execute("SELECT last(c0 ORDER BY rowid) FROM cells").fetchone()
-    if last != END or separator in ", " or not quoted:
-        return last == END
-    # Two stray quotes can enclose whole rows. Prose holds commas and spaces, but not these.
-    row = f"\n([^\n]*{re.escape(separator)}){{{max(1, width - 1)}}}"
-    found = "regexp_matches(COLUMNS(*), $1)"
-    return not any(database.execute(f"SELECT bool_or({found}) FROM cells", [row]).fetchone())
+        return cells[1:].rename(columns=roles).dropna(how="all")
 
-
-def _column(database: Any, name: str) -> pd.Series:
-    """Integers if each is written as one, and else categories, so that no text is held twice."""
-    odd = f"FROM cells WHERE try_cast({name} AS BIGINT)::TEXT IS DISTINCT FROM coalesce({name}, '')"
-    kind = f"{name}_texts" if database.execute(f"{odd} LIMIT 1").fetchone() else "BIGINT"
-    if kind != "BIGINT":
-        texts = f"SELECT DISTINCT coalesce({name}, '') FROM cells"
-        database.execute(f"CREATE TYPE {kind} AS ENUM ({texts})")
-    return database.execute(f"SELECT {name}::{kind} AS x FROM cells").df()["x"]
-
-
-def read_cells(
-    text: bytes, separator: str, skip: int, width: int, wanted: list[int]
-) -> tuple[pd.DataFrame, bool]:
-    """The `wanted` columns of the rows that are not blank, indexed by record number, with a column
-    `spills` for rows wider than `width`. Also, whether the text's quotes follow CSV's rules."""
-    import duckdb
-
-    if separator == " ":  # columns may be lined up with several
-        text = re.sub(rb'("[^"\n]*")|^ +| +(?= |$)', rb"\1", text, flags=re.MULTILINE)
-    with (
-        TemporaryDirectory() as folder,
-        duckdb.connect(config={"temp_directory": folder}) as database,
-    ):
-        database.execute("SET enable_progress_bar = false")
-        with (path := Path(folder, "text")).open("wb") as file:
-            file.writelines([text, f"\n{END}\n".encode()])
-        room, quoted = width + 1, b'"' in text
-        if not _split(database, path, separator, width, room, quoted):
-            room = 2 + max(line.count(separator.encode()) for line in io.BytesIO(text)) + width
-            quoted = _split(database, path, separator, width, room, True)
-            if not quoted and not _split(database, path, separator, width, room, False):
-                raise ValueError("it is not a table of text. Is a line extremely long?")
-
-        def filled(first: int) -> str:
-            return f"trim(concat({', '.join(f'c{at}' for at in range(first, room))})) != ''"
-
-        above = f"rowid < {skip} OR rowid = (SELECT max(rowid) FROM cells)"
-        database.execute(
-            f"DELETE FROM cells WHERE {above} OR (coalesce(c0, '') < '!' AND NOT {filled(0)})"
-        )
-        cells = database.execute(f"SELECT rowid, {filled(width)} AS spills FROM cells").df()
-        if cells.empty:
-            raise ValueError("there are no rows below the header.")
-        columns: dict[Any, pd.Series] = {at: _column(database, f"c{at}") for at in wanted}
-    table = pd.DataFrame(columns | {"spills": cells["spills"]}, copy=False)
-    return table.set_axis(cells["rowid"].array), quoted
+    def lines(self, numbers: list[int]) -> str:
+        """The lines on which these records start."""
+        rows = _records(self.text, self.sep, quoting=self.quoting)
+        starts = [0, 1, *(rows.line_num + 1 for _ in islice(rows, max(numbers)))]
+        return ", ".join(str(self.skipped + starts[number]) for number in numbers)

@@ -1,32 +1,24 @@
 """Read a file of ratings, or of titles, as people really save it."""
 
 import csv
-import gzip
 import warnings
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-from itertools import islice
 from os import PathLike
 from pathlib import Path
+from reprlib import repr as brief
 from typing import Any, Literal
-from zipfile import BadZipFile
 
 import pandas as pd
 
 from helpers.data.frames import without_repeats
-from helpers.files.cells import read_cells, records
-from helpers.files.grid import find_grid_layout, melted
-from helpers.files.layout import Layout, NoTableError, find_layout
+from helpers.files.cells import Table
+from helpers.files.layout import NoTableError, grid_layout, ratings_layout, titles_layout
 from helpers.files.text import texts_of
-from helpers.files.titles import find_title_layout
-from helpers.files.values import CellError, parse_ids, parse_ratings, parse_times, reject
+from helpers.files.values import CellError, converted, ids, ratings, times
 
-TOO_WIDE = (
-    "the row has more fields than the table has columns. A value that holds the separator, "
-    "such as a decimal comma, needs quotes."
-)
+TOO_WIDE = "the row has more fields than the table. Put quotes round a value such as 3,5."
 
 
 def read_ratings(
@@ -65,28 +57,26 @@ def read_ratings(
             for one with a row for each item.
         drop_bad_rows: Leave out rows that cannot be read, with a warning.
     """
-    if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal must be '.' or ',', not {decimal!r}.")
-    if wide not in (False, True, "items"):
-        raise ValueError(f"wide must be True, False or 'items', not {wide!r}.")
+    if decimal not in (None, ".", ",") or wide not in (False, True, "items"):
+        raise ValueError("decimal must be '.' or ',', and wide must be True, False or 'items'.")
     chosen = _given(user=user, item=item, rating=rating, timestamp=timestamp)
-    side = "item" if wide == "items" else "user"
-    find = partial(find_grid_layout, side=side) if wide else find_layout
+    side = wide and ("item" if wide == "items" else "user")
+    find = partial(grid_layout, side=side) if side else ratings_layout
 
-    def parse(cells: pd.DataFrame, quoted: bool) -> pd.DataFrame:
-        table = pd.DataFrame({r: parse_ids(cells[r], quoted).array for r in ("user", "item")})
+    def parse(cells: pd.DataFrame, quotes_left: bool) -> pd.DataFrame:
+        table = {role: converted(cells[role], ids, quotes_left) for role in ("user", "item")}
         if "rating" in cells:
-            table["rating"] = parse_ratings(cells["rating"], decimal)
-        if "timestamp" in cells and (times := cells["timestamp"]).notna().any():
+            table["rating"] = converted(cells["rating"], ratings, decimal)
+        if "timestamp" in cells and (when := cells["timestamp"]).notna().any():
             if "clock" in cells:
-                times = times.astype("string") + " " + cells["clock"].astype("string")
-            table["timestamp"] = parse_times(times, dayfirst)
-        return table
+                when = when.astype("string").str.cat(cells["clock"].astype("string"), sep=" ")
+            plain = when.dtype.kind == "i" and when.notna().all()
+            table["timestamp"] = when.astype("int64") if plain else converted(when, times, dayfirst)
+        return pd.DataFrame(table, copy=False)
 
-    with _naming_the_file(path := Path(path).expanduser()):
-        text, layout = _table(path, encoding, sheet, lambda text: find(text, sep, header, chosen))
-        table = _parsed(text, layout, parse, side if wide else None, drop_bad_rows)
-    return _as_text(without_repeats(table).reset_index(drop=True) if "rating" in table else table)
+    layout = partial(find, sep=sep, header=header, chosen=chosen)
+    table = _read(path, encoding, sheet, layout, parse, side, drop_bad_rows)
+    return _as_text(without_repeats(table) if "rating" in table else table).reset_index(drop=True)
 
 
 def read_titles(
@@ -104,16 +94,15 @@ def read_titles(
     position. `encoding` and `sheet` are as in `read_ratings`.
     """
 
-    def parse(cells: pd.DataFrame, quoted: bool) -> pd.DataFrame:
-        table = pd.DataFrame({"item": parse_ids(cells["item"], quoted), "title": cells["title"]})
+    def parse(cells: pd.DataFrame, quotes_left: bool) -> pd.DataFrame:
+        table = cells[["title"]].assign(item=converted(cells["item"], ids, quotes_left))
         table = _as_text(table.dropna()).astype({"title": str}).drop_duplicates()
-        again = cells.index.isin(table.index[table["item"].duplicated()])
-        reject(cells["item"], again, "the item already has a different title.")
+        if len(again := table.index[table["item"].duplicated()]):
+            raise CellError("the item already has a different title.", cells.index.isin(again))
         return table.assign(title=table["title"].str.strip()).set_index("item")
 
-    with _naming_the_file(path := Path(path).expanduser()):
-        find = partial(find_title_layout, chosen=_given(item=item, title=title))
-        return _parsed(*_table(path, encoding, sheet, find), parse)
+    layout = partial(titles_layout, chosen=_given(item=item, title=title))
+    return _read(path, encoding, sheet, layout, parse)
 
 
 def _as_text(table: pd.DataFrame) -> pd.DataFrame:
@@ -121,74 +110,64 @@ def _as_text(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _given(**options: Any) -> dict[str, Any]:
-    return {
-        role: value for role, value in options.items() if value is not None and value is not True
-    }
+    return {role: x for role, x in options.items() if x is not None and x is not True}
 
 
-@contextmanager
-def _naming_the_file(path: Path) -> Iterator[None]:
+def _read(
+    path: str | PathLike[str],
+    encoding: str | None,
+    sheet: str | None,
+    find: Callable[[bytes], Table],
+    *parsing: Any,
+) -> pd.DataFrame:
+    """The file's table, or that of the one sheet in which `find` sees any."""
     try:
-        yield
-    except FileNotFoundError:
-        raise FileNotFoundError(f"There is no file at {path.absolute()}.") from None
-    except (gzip.BadGzipFile, zlib.error, EOFError, BadZipFile) as error:
-        raise ValueError(
-            f"{path}: the file is damaged, or not a {path.suffix} ({error})."
-        ) from None
+        texts, found = texts_of(Path(path).expanduser(), encoding, sheet), []
+        for text in texts.values():
+            with suppress(*[NoTableError] * (len(texts) > 1)):  # a sheet of notes
+                found.append(find(text))
+        if len(found) != 1:
+            raise ValueError(f"choose one of the sheets {list(texts)} with sheet=.")
+        return _parsed(found[0], *parsing)
     except (ValueError, LookupError, csv.Error) as error:
         raise ValueError(f"{path}: {error}") from None
 
 
-def _table(
-    path: Path, encoding: str | None, sheet: str | None, find: Callable[[bytes], Layout]
-) -> tuple[bytes, Layout]:
-    """The text and layout of the file, or of the one sheet in which `find` sees a table."""
-    texts = texts_of(path, encoding, sheet)
-    tables = []
-    for text in texts.values():
-        with suppress(*([NoTableError] if len(texts) > 1 else [])):  # a sheet of notes
-            tables.append((text, find(text)))
-    if len(tables) != 1:
-        raise ValueError(f"choose one of the sheets {list(texts)} with sheet=.")
-    return tables[0]
-
-
-def _parsed(
-    text: bytes,
-    layout: Layout,
-    parse: Callable[[pd.DataFrame, bool], pd.DataFrame],
-    side: str | None = None,
-    drop: bool | None = None,
-) -> pd.DataFrame:
-    """The table that `parse` makes of the cells, or an error that names the line at fault."""
-    width = len(layout.names)
-    wanted = list(range(width) if side else layout.columns.values())
-    cells, quoted = read_cells(text, layout.separator, layout.skip, width, wanted)
-    roles = {at: role for role, at in layout.columns.items()}
-    cells = melted(cells, layout, side) if side else cells.rename(columns=roles)
-
-    def lines(numbers: list[int]) -> str:
-        top = islice(enumerate(records(text, layout.separator, quoted)), max(numbers) + 1)
-        return ", ".join(str(line) for number, (line, _) in top if number in numbers)
-
+def _parsed(table: Table, parse: Any, side: Any = None, drop: bool | None = None) -> pd.DataFrame:
+    """What `parse` makes of the cells, or an error that names the line at fault."""
+    cells = table.cells(others=bool(side))
+    if (cells := _melted(cells, table.names, side) if side else cells).empty:
+        raise ValueError("there are no rows below the header.")
     dropped: list[int] = []
     while True:
         try:
-            reject(cells["spills"], cells["spills"].to_numpy(), TOO_WIDE)
-            table = parse(cells, quoted)
+            if (spills := cells["spare"].notna()).any():
+                raise CellError(TOO_WIDE, spills)
+            parsed = parse(cells, table.quoting == csv.QUOTE_NONE)
             break
         except CellError as error:
-            droppable = error.droppable and drop is not None and not error.bad.all()
+            bad = cells.index[error.bad].tolist()
+            droppable = error.droppable and drop is not None and len(bad) < len(cells)
             if not (drop and droppable):
                 advice = " To leave such rows out, pass drop_bad_rows=True." * droppable
-                raise ValueError(
-                    f"line {lines([cells.index[error.bad][0]])}: {error}{advice}"
-                ) from None
-            dropped, cells = [*dropped, *cells.index[error.bad]], cells[~error.bad]
+                raise ValueError(f"line {table.lines(bad[:1])}: {error}{advice}") from None
+            dropped, cells = sorted(dropped + bad), cells[~error.bad]
     if dropped:
-        first = lines(sorted(dropped)[:5])
-        warnings.warn(
-            f"Dropped {len(dropped):,} bad row(s), the first on line(s) {first}.", stacklevel=3
-        )
-    return table
+        note = f"Dropped {len(dropped):,} bad row(s), first on line(s) {table.lines(dropped[:5])}."
+        warnings.warn(note, stacklevel=4)
+    return parsed
+
+
+def _melted(cells: pd.DataFrame, names: list[str], side: str) -> pd.DataFrame:
+    """A row for each filled cell of a grid. Unnamed rows and columns are numbered from 1."""
+    places = [at for at in range(len(names)) if at in cells]
+    labels = {at: names[at] if any(names) else str(n) for n, at in enumerate(places, 1)}
+    values = cells[places].astype("string").stack().dropna()
+    numeric = values.str.match(r"[-+−.,]?\d").groupby(level=1).any()
+    if words := numeric.index[~numeric].tolist():
+        note = f"Left out columns with no numbers: {brief([labels[at] for at in words])}."
+        warnings.warn(note, stacklevel=5)
+    values = values.drop(words, level=1)
+    rows = cells.drop(columns=places).assign(**{side: cells.get(side, range(1, len(cells) + 1))})
+    other = {"item" if side == "user" else "user": values.index.get_level_values(1).map(labels)}
+    return rows.loc[values.index.get_level_values(0)].assign(**other, rating=values.array)

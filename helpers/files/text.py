@@ -3,9 +3,10 @@
 import gzip
 import re
 import warnings
+import zlib
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from zipfile import ZipFile
+from zipfile import BadZipFile, ZipFile
 
 import pandas as pd
 
@@ -18,20 +19,25 @@ def texts_of(path: Path, encoding: str | None, sheet: str | None) -> dict[str, b
     kind = Path(path.name.lower().removesuffix(".gz")).suffix
     if kind in (".xls", ".ods", ".numbers", ".zip"):
         raise ValueError(f"cannot read {kind} files. Save the table as .csv or .xlsx.")
-    if kind == ".xlsx":
-        return _sheets(path, sheet)
-    with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
-        file.seek(LIMIT)
-        if file.read(1):
-            raise ValueError(TOO_LARGE)
-        file.seek(0)
-        raw = file.read()
+    if not path.exists():
+        raise FileNotFoundError(f"There is no file at {path.absolute()}.")
+    try:
+        if kind == ".xlsx":
+            return _sheets(path, sheet)
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
+            file.seek(LIMIT)
+            if file.read(1):
+                raise ValueError(TOO_LARGE)
+            file.seek(0)
+            raw = file.read()
+    except (gzip.BadGzipFile, zlib.error, EOFError, BadZipFile) as error:
+        raise ValueError(f"the file is damaged, or not a {path.suffix} ({error}).") from None
     if raw.startswith(b"PAR1"):
         return {"": _converted(raw, "Parquet")}
     raw = _decoded(raw, encoding, path)
     if re.match(rb'[\s\[]*\{\s*"', raw):
         return {"": _converted(raw, "JSON")}
-    return {"": raw.replace(b"\r\n", b"\n").replace(b"\r", b"\n")}
+    return {"": raw.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in raw else raw}
 
 
 def _decoded(raw: bytes, encoding: str | None, path: Path) -> bytes:

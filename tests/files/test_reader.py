@@ -68,6 +68,10 @@ def rows(ratings):
         ),
         ("99999999999999999999,1,4", [("99999999999999999999", 1, 4)]),
         ("7,1,4\n007,1,5", [("7", 1, 4), ("007", 1, 5)]),
+        ("1700000000123456789,1,4", [(1700000000123456789, 1, 4)]),
+        ("1,1,4,1700000000123456789\n\n2,1,4,5", [(1, 1, 4, 1700000000123456789), (2, 1, 4, 5)]),
+        ('1, "Fly, The", 4', [(1, "Fly, The", 4)]),
+        ('"Best" films\nuser,item,rating\n1,"Fly, The",4', [(1, "Fly, The", 4)]),
         ("user,item,rating\n7,0,4\n+7,-0,5", [("7", "0", 4), ("+7", "-0", 5)]),
         ("7,1,4\n7.0,1e0,5", [(7, "1", 4), (7, "1e0", 5)]),
         ("7;1;4\n8;1;3,5", [(7, 1, 4), (8, 1, 3.5)]),
@@ -146,7 +150,7 @@ def test_utf8_is_not_taken_for_windows_1252(read):
         ("user,item,rating\n", "no rows below the header"),
         ("", "found no rows"),
         ("userId,10,20,30\n1,4,5,3", "a column for each item"),
-        ('a,"Al,3\nb,x",4', "line 1: the item runs over several lines"),
+        ('a,"Al,3\nb,x",4', "line 1: the item .* runs over several lines"),
     ],
 )
 def test_faults_are_named(read, text, words):
@@ -335,6 +339,8 @@ def test_bad_rows_are_dropped_on_request_with_their_count_and_lines(read):
             [("Ana", "Jaws", 4.5), ("Ana", "Emma", 0), ("Ben", "Emma", 2)],
         ),
         ("userId,10,20\n1,4,5", {}, [(1, 10, 4), (1, 20, 5)]),
+        ('Name\t"Odd" Film\nAna\t4', {}, [("Ana", '"Odd" Film', 4)]),
+        ("37;9;;8\n20;;7;", {}, [(37, 1, 9), (37, 3, 8), (20, 2, 7)]),
         ("3 -7.5 8.5\n4 2.1 1", {}, [(3, 1, -7.5), (3, 2, 8.5), (4, 1, 2.1), (4, 2, 1)]),
         ("Film,Ana,Ben\nJaws,,2", {"wide": "items"}, [("Ben", "Jaws", 2)]),
         ("Jaws,Emma\n5,\n5,2", {"user": False}, [(1, "Jaws", 5), (2, "Jaws", 5), (2, "Emma", 2)]),
@@ -356,3 +362,4 @@ def test_a_grid_says_what_it_leaves_out_or_cannot_tell(read):
 def test_a_log_with_no_header(read):
     assert rows(read("a,x,5\na,x,6", rating=False)) == [("a", "x", 5), ("a", "x", 6)]
     assert list(read("a,x\na,x", rating=False)) == ["user", "item"]
+    assert rows(read("Ben\t118\tJan 5, 2024", rating=False)) == [("Ben", 118, 1704412800)]
