@@ -49,20 +49,20 @@ def _sums(
         out[pairs[pair], 0], out[pairs[pair], 1], out[pairs[pair], 2] = weighted, total, bar
 
 
-class Neighbours(NamedTuple):
+class Candidates(NamedTuple):
     """One neighbourhood for each pair from `of` and `at`, which broadcast together.
 
-    Its candidates have an entry d in the row `among[at]`, and a weight w in the row `weights[of]`.
+    A candidate has an entry d in the row `deviations[at]`, and a weight w in the row `weights[of]`.
     """
 
     weights: PairTable
     of: np.ndarray
-    among: csr_array
+    deviations: csr_array
     at: np.ndarray
     newcomers: csr_array | None = None  # if given, `of` counts these, which are not in the table
 
 
-def _weigher(near: Neighbours) -> tuple[Callable[[np.ndarray], np.ndarray], Neighbours]:
+def _weigher(near: Candidates) -> tuple[Callable[[np.ndarray], np.ndarray], Candidates]:
     """A function from rows to their weights, among no more candidates than are needed."""
     table, rows, D, columns, newcomers = near
     if newcomers is not None:
@@ -81,10 +81,10 @@ def _weigher(near: Neighbours) -> tuple[Callable[[np.ndarray], np.ndarray], Neig
         W[np.arange(len(rows)), own] *= among[own] != rows  # nobody is their own neighbour
         return W
 
-    return weigh, near._replace(among=D, at=columns)
+    return weigh, near._replace(deviations=D, at=columns)
 
 
-def _sums_and_bars(near: Neighbours, k: int | None) -> np.ndarray:
+def _sums_and_bars(near: Candidates, k: int | None) -> np.ndarray:
     """Σ w·d, Σ |w| and the least weight that counts, for each neighbourhood."""
     weigh, (_, rows, D, columns, _) = _weigher(near)
     shape, (starts, raters, d) = np.broadcast_shapes(rows.shape, columns.shape), unpacked(D)
@@ -104,13 +104,13 @@ def _sums_and_bars(near: Neighbours, k: int | None) -> np.ndarray:
     return sums.T.reshape(3, *shape)
 
 
-def nearest_sums(near: Neighbours, k: int | None) -> np.ndarray:
+def nearest_sums(near: Candidates, k: int | None) -> np.ndarray:
     """Σ w·d and Σ |w| over the k nearest: those with the largest positive weights, and any that tie
     for last. `k=None` takes all."""
     return _sums_and_bars(near, k)[:2]
 
 
-def nearest_weights(near: Neighbours, k: int | None) -> np.ndarray:
+def nearest_weights(near: Candidates, k: int | None) -> np.ndarray:
     """For a single (row, column): each candidate's weight, or 0 if it is not among the nearest."""
     weigh, (_, rows, D, columns, _) = _weigher(near)
     w = weigh(rows.ravel())[0, D[columns.ravel()].indices]

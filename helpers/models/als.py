@@ -58,8 +58,8 @@ class ALS(FactorModel, RatingModel):
         k = factor_count(self.n_factors, 22, data.R.shape)
         self.user_vectors_, _ = first_vectors(self, k, 0.01, np.random.default_rng(self.seed))
         fixed = 6.0 if self.regularization is None else self.regularization
-        self.alternate(np.array([fixed, self.regularization_per_rating]))
-        if self.regularization is None:
+        self.alternate(np.array([fixed, self.regularization_per_rating]))  # chapter 9's ALS
+        if self.regularization is None:  # the rest only tunes the penalty
             for _ in range(earned_halvings(self)):
                 self.alternate(self.penalty_ / 2)
 
@@ -75,7 +75,7 @@ class ALS(FactorModel, RatingModel):
             items = solve_side(ZT, users, ridge=item_ridge)
             users = solve_side(Z, items, ridge=user_ridge)
         self.user_vectors_, self.item_vectors_ = users, items
-        self.keep(in_stars(users, data), in_stars(items, data), data.mean)  # for scoring
+        self.keep(in_stars(users, data), in_stars(items, data), data.mean)  # see factors.py
 
     def fold_in(self, queries: Queries) -> Side:
         return solve_newcomers(self, queries)
@@ -84,18 +84,19 @@ class ALS(FactorModel, RatingModel):
 def solve_side(Z: csr_array, others: np.ndarray, **terms: ArrayLike) -> np.ndarray:
     """One side's vectors, given the other's: regress z − b_i on (1, q_i) to get (b_u, p_u).
 
-    `terms`, such as the penalties in `ridge`, are those of `solve_rows`.
+    For each row, that is `np.linalg.solve(A.T @ A + np.diag(ridge), A.T @ y)`, with y = z − b_i.
     """
-    features = others.copy()
-    features[:, 0] = 1  # in place of the biases
-    return solve_rows(Z, features, offsets=others[:, 0], **terms)
+    A = others.copy()
+    A[:, 0] = 1  # in place of the biases
+    return solve_rows(Z, A, offsets=others[:, 0], **terms)
 
 
 def penalties(
     model: Any, penalty: np.ndarray, counts: np.ndarray, damping: float, k: int
 ) -> np.ndarray:
     """For each user, or item, with this many ratings: λ_b, and then λ_u for each of k factors."""
-    (fixed, per_rating), ridge = penalty, np.empty((len(counts), k + 1), np.float32)
+    fixed, per_rating = penalty
+    ridge = np.empty((len(counts), k + 1), np.float32)
     ridge[:, 0] = damping if model.bias_regularization is None else model.bias_regularization
     ridge[:, 1:] = fixed + per_rating * counts[:, None]
     return ridge

@@ -1,11 +1,11 @@
 """The model of ALS, with every unknown averaged over its posterior by Gibbs sampling.
 
     z_ui ~ Normal(b_u + b_i + p_u·q_i, 1 / τ_u)    τ_u = an overall precision · a personal one
+    user u's prior is centred on a shared vector + Σ_j M_uj β_j / √n_u, with the precision τ₀
 
-Given the items, a user's vector is normal around the ALS solution, with the inverse of the ALS
-matrix for its covariance. So a sweep is ALS with noise, between draws of the priors (`prior.py`)
-and of each user's noise precision τ_u. A prediction is the mean over the sweeps that are kept
-(`posterior.py`).
+Given the items, a user's vector is normal around the ALS peak, with the precision τ₀ I + τ_u AᵀA.
+So a *sweep*, chapter 11's round, is ALS with noise, between draws of τ_u and of the prior's centre,
+β and τ₀. A prediction is the mean over the sweeps that are kept.
 """
 
 from collections.abc import Iterator
@@ -18,6 +18,7 @@ import pandas as pd
 from helpers.compute.products import squared_errors
 from helpers.compute.progress import rounds
 from helpers.data.interactions import Interactions
+from helpers.data.matrix import entry_rows
 from helpers.data.queries import Queries
 from helpers.models.als import first_vectors, in_stars, solve_side
 from helpers.models.asking import locate_pairs
@@ -52,34 +53,35 @@ class BayesianMF(FactorModel, RatingModel):
         """The Gibbs sampler: draw each unknown in turn, given all the others."""
         rng, counts = np.random.default_rng(self.seed), data.user_counts
         Z = data.standardised(data.R)
-        ZT = Z.T.tocsr()
+        ZT, raters = Z.T.tocsr(), entry_rows(Z)  # in ZT, each rating's user is its column
         users, items = first_vectors(self, k, 0.3, rng)  # the prior would keep tiny factors tiny
-        # With `use_rated_set`, a prior's mean depends on who rated what.
+        # Without `use_rated_set`, the priors have no β.
         user_prior, item_prior = (Prior(X, k + 1, self.use_rated_set, rng) for X in (Z, ZT))
         personal = np.ones(len(users))
 
         for _ in rounds(self.n_sweeps, "BayesianMF"):
             # Each precision is drawn from the squared errors, weighted by the other precision.
             # A personal one starts from 20 imaginary errors of the usual size.
-            squares = squared_errors(Z, users, items)
+            squares = squared_errors(Z, users, items)  # one sum for each user
             overall = draw_precision(personal @ squares, Z.nnz, rng, guess=1, strength=1)
             personal = draw_precision(overall * squares, counts, rng, guess=1, strength=20)
             tau = overall * personal
 
-            # Learn the items' prior from their vectors. Then redraw those: ALS's step, with each
+            # Draw the items' prior, given their vectors. Then redraw those: ALS's step, with each
             # rating weighted by its user's τ, pulled towards the prior, and shaken by ε.
-            mean, precision = item_prior.redraw(items, rng)
+            centre, tau_0 = item_prior.redraw(items, rng)
             eps, w = rng.standard_normal(items.shape, np.float32), tau.take(ZT.indices)
-            items = solve_side(ZT, users, weights=w, ridge=precision, prior=mean, noise=eps)
+            items = solve_side(ZT, users, weights=w, ridge=tau_0, prior=centre, noise=eps)
 
             # The same for the users.
-            mean, precision = user_prior.redraw(users, rng)
-            eps, w = rng.standard_normal(users.shape, np.float32), tau.repeat(counts)
-            users = solve_side(Z, items, weights=w, ridge=precision, prior=mean, noise=eps)
+            centre, tau_0 = user_prior.redraw(users, rng)
+            eps, w = rng.standard_normal(users.shape, np.float32), tau.take(raters)
+            users = solve_side(Z, items, weights=w, ridge=tau_0, prior=centre, noise=eps)
             yield Sample(users, items, tau, user_prior)
 
     def learn(self, data: Interactions) -> None:
         k = factor_count(self.n_factors, 10, data.R.shape)
+        # Posterior runs the sweeps, and keeps some of their samples.
         self.posterior_ = Posterior(self.sweeps(data, k), self.n_sweeps, data.R.shape, k)
         self.spread_, self.noise_variances_ = data.spread, self.posterior_.noise_variances
         users, items = self.posterior_.aligned_means()
@@ -107,10 +109,10 @@ class BayesianMF(FactorModel, RatingModel):
         check_setting("coverage", coverage, Fraction)
         self._fitted()
         queries, items = locate_pairs(self.data_, pairs)
-        met = (queries.rows >= 0) & (items >= 0)
+        known = (queries.rows >= 0) & (items >= 0)
         variances = np.ones(len(items))
-        _, doubts = self.posterior_.moments(queries.rows[met], items[met])
-        variances[met] = doubts + self.noise_variances_[queries.rows[met]]
+        _, among_samples = self.posterior_.moments(queries.rows[known], items[known])
+        variances[known] = among_samples + self.noise_variances_[queries.rows[known]]
         scores, sd = self.ask_pairs(queries, items), self.spread_ * np.sqrt(variances)
         reach = sd * NormalDist().inv_cdf((1 + coverage) / 2)
         columns = {"prediction": scores, "lower": scores - reach, "upper": scores + reach}

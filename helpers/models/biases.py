@@ -74,6 +74,7 @@ class Biases:
         """μ + b_u + b_i, with a row for each query. An unknown item has no bias."""
         return self.mean + self.of_users(queries)[:, None] + lookup(self.items, items)
 
-    def residuals(self, R: csr_array, b_u: np.ndarray) -> csr_array:
-        """Each rating in R less its baseline, for users with the biases b_u."""
+    def residuals(self, queries: Queries) -> csr_array:
+        """Each of the queries' ratings less its baseline."""
+        R, b_u = queries.R, self.of_users(queries)
         return refill(R, R.data - (self.mean + b_u[entry_rows(R)] + self.items[R.indices]))

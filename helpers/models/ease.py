@@ -2,11 +2,11 @@
 
     minimise |X − X B|² + regularization · |B|², with zeros on the diagonal of B
 
-X holds the ratings mapped to 1..5, and zeros in the gaps. One inverse solves all the regressions:
+X is chapter 10's R, with any scale mapped to 1..5. One inverse solves all the regressions:
 
-    P = (XᵀX + regularization · I)⁻¹        B_ji = −P_ji / P_ii        score = X B
+    H = (XᵀX + regularization · I)⁻¹        B_ji = −H_ji / H_ii        score = X B
 
-Each score also gets a little of the item's popularity, for users with few ratings (`popular.py`).
+Each score also gets a little of the item's popularity: damping · v · n_i / N (`popular.py`).
 """
 
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class EASE(RankingModel, SimilarItems):
             there are for each item.
         damping: Imaginary ratings of what is popular, added to each user's own: see `popular.py`.
             `None` takes 5, and more for thin data. 0 turns it off.
-        recency: In a score, an event counts this to the power of the number of later ones.
+        recency: Chapter 16's γ: a rating with m later ones counts γ**m. 1 turns it off.
     """
 
     regularization: Positive | None = None
@@ -58,12 +58,12 @@ class EASE(RankingModel, SimilarItems):
         self.grades_ = Grades(data.R.data, counts=data.is_log)
         self.regularization_ = self.regularization or 1000 * (data.R.nnz / size) ** 0.5
         X = refill(data.R, self.grades_(data.R.data))
-        P = ridge_inverse(X, self.regularization_)
-        P /= -P.diagonal().copy()
-        np.fill_diagonal(P, 0)
-        self.B_ = P
+        H = ridge_inverse(X, self.regularization_)
+        self.B_ = np.divide(H, -H.diagonal(), out=H)  # in H's own memory
+        np.fill_diagonal(self.B_, 0)
         self.damping_ = estimate_damping(data) if self.damping is None else self.damping
-        self.popular_ = popular_votes(data, self.damping_, X.sum(axis=0) @ self.B_.sum(axis=1))
+        total = X.sum(axis=0) @ self.B_.sum(axis=1)  # (X @ B).sum()
+        self.popular_ = popular_votes(data, self.damping_, total)
 
     def rows(self, queries: Queries) -> csr_array:
         """The queries' rows of X."""

@@ -90,9 +90,9 @@ class FunkSVD(FactorModel, RatingModel):
 
         Z = data.standardised(data.R)
         order = rng.permutation(Z.nnz)
-        users, items = (at[order].astype(np.uint32) for at in (entry_rows(Z), Z.indices))
+        users, items = entry_rows(Z)[order].astype(np.uint32), Z.indices[order].astype(np.uint32)
         z = Z.data[order].clip(-FARTHEST, FARTHEST)
-        shares = [  # all factors have the same penalty, so one column serves them all
+        shares = [  # (λ_b / n, λ_u / n), with k = 1, since all factors have the same penalty
             (penalties(self, self.penalty_, n, damping, 1) / n[:, None]).astype(np.float32)
             for n, damping in [
                 (data.user_counts, self.baseline_.user_damping),
@@ -101,7 +101,7 @@ class FunkSVD(FactorModel, RatingModel):
         ]
         for epoch in progress(range(self.n_epochs), "FunkSVD"):
             rate = self.learning_rate * self.decay**epoch
-            # A step may take away all of a factor, but never more.
+            # Keep rate · share at 1 or less, or the penalty would flip a factor's sign.
             capped = tuple(np.minimum(share, np.float32(1 / rate)) for share in shares)
             mse = sgd_epoch(users, items, z, biases, factors, capped, np.float32(rate)) / Z.nnz
             if not mse < 10:  # guessing the mean gives 1

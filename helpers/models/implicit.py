@@ -7,7 +7,7 @@ w = alpha · (g / 4)², where g is the rating mapped to 1..5. All the cells toge
 
     p_u = (QᵀQ + Σ_rated w_ui q_i q_iᵀ + regularization · I)⁻¹ Σ_rated w_ui q_i
 
-A score is p_u·q_i, plus a little of the item's popularity (`popular.py`).
+A score is p_u·q_i, plus a little of the item's popularity: damping · v · n_i / N.
 """
 
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from scipy.sparse import csr_array
 
 from helpers.compute.progress import rounds
 from helpers.data.interactions import Interactions
-from helpers.data.matrix import mask
+from helpers.data.matrix import mask, refill
 from helpers.data.queries import Queries
 from helpers.models.base import RankingModel
 from helpers.models.factors import FactorModel, Side, unbiased
@@ -50,27 +50,32 @@ class ImplicitALS(FactorModel, RankingModel):
     seed: Seed = 0
 
     def confidence(self, R: csr_array) -> csr_array:
-        return (self.alpha * self.grades_.liking(R)).astype(np.float32)
+        g = self.grades_(R.data)  # the ratings, on a scale of 1 to 5
+        return refill(R, (self.alpha * (g / 4) ** 2).astype(np.float32))
 
     def solve(self, W: csr_array, others: np.ndarray) -> np.ndarray:
-        """One side's factors, given the other's."""
-        shared, ridge = others.T @ others, self.regularization_
-        return solve_rows(mask(W), others, weights=W.data, shared=shared, ridge=ridge)
+        """One side's factors, given the other's: the formula for p_u, for each row of W."""
+        ones, QtQ = mask(W), others.T @ others  # a rated cell's target is 1
+        return solve_rows(ones, others, weights=W.data, shared=QtQ, ridge=self.regularization_)
 
     def learn(self, data: Interactions) -> None:
         shape = data.R.shape
+        # Settings that were left at None get defaults that suit the data's size.
         k = factor_count(self.n_factors, min(31, max(2, min(shape) // 5)), shape)
-        self.grades_ = Grades(data.R.data, counts=data.is_log)
         self.regularization_ = self.regularization or 4.6 * (data.R.nnz / sum(shape)) ** 0.5
+        self.damping_ = estimate_damping(data) if self.damping is None else self.damping
+
+        self.grades_ = Grades(data.R.data, counts=data.is_log)
         W = self.confidence(data.R)
         WT = W.T.tocsr()
         P = np.random.default_rng(self.seed).normal(0, 0.01, (shape[0], k)).astype(np.float32)
         for _ in rounds(self.n_iterations, "ImplicitALS"):
             Q = self.solve(WT, P)
             P = self.solve(W, Q)
-        self.damping_ = estimate_damping(data) if self.damping is None else self.damping
-        popular = popular_votes(data, self.damping_, P.sum(axis=0) @ Q.sum(axis=0))
-        self.keep(unbiased(P), (popular.astype(np.float32), Q))
+
+        total = P.sum(axis=0) @ Q.sum(axis=0)  # (P @ Q.T).sum()
+        b_i = popular_votes(data, self.damping_, total).astype(np.float32)
+        self.keep(unbiased(P), (b_i, Q))  # popularity serves as the item's bias
 
     def fold_in(self, queries: Queries) -> Side:
         return unbiased(self.solve(self.confidence(queries.R), self.Q_))

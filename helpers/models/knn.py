@@ -1,14 +1,15 @@
-"""Nearest neighbours, for users and for items.
+"""Nearest neighbours, for users and for items. One score, in plain NumPy:
 
-    score = centre + Σ w · (rating − centre) / (Σ |w| + damping)
-        w = similarity · min(n / corated_threshold, 1) · (n − 1) / (n − 1 + shrinkage)
+    d = ratings - centres    # the candidates' deviations
+    w = weight(...)          # their weights: see below
+    near = (w > 0) & (w >= kth_largest(w, n_neighbors))
+    score = centre + w[near] @ d[near] / (abs(w[near]).sum() + damping)
 
-n counts a pair's co-ratings, and rating − centre is a *deviation*. In `UserKNN` the sums run over
-the user's nearest among those who rated the item. In `ItemKNN` they run over the item's nearest
-among those that the user rated.
+In `UserKNN` the candidates are the others who rated the item, each weighed against the user. In
+`ItemKNN` they are the other items that the user rated, each weighed against the item.
 
 A *query* is a person to score for: a row of the training data if `queries.known`, and else a
-newcomer. Every rating model is given `baseline_`, the biases of chapter 2, before it learns.
+newcomer. Every rating model is given `baseline_`, the μ + b_u + b_i of chapter 2.
 """
 
 from abc import abstractmethod
@@ -21,7 +22,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from helpers.compute.corated import PairTable, Sums
-from helpers.compute.neighbours import Neighbours, nearest_sums
+from helpers.compute.neighbours import Candidates, nearest_sums
 from helpers.data.interactions import Interactions
 from helpers.data.matrix import row_means
 from helpers.data.queries import Queries
@@ -42,10 +43,10 @@ from helpers.models.similarity import (
 def weight(
     sums: Sums, measure: Measure, threshold: float | None, shrinkage: float | None
 ) -> np.ndarray:
-    """w, from n, Σxy, Σx² and so on over a pair's co-ratings. A pair with none gets 0."""
+    """w, from sums over a pair's n co-ratings: the similarity, turned down if n is small."""
     w, n = similarities(sums, measure), sums.n
     if threshold:
-        w = w * corated_weight(n, threshold)
+        w = w * corated_weight(n, threshold)  # min(n / T, 1)
     if shrinkage:
         w = w * ((n - 1) / (n - 1 + float(shrinkage)))
     return w
@@ -53,7 +54,7 @@ def weight(
 
 @dataclass(kw_only=True, eq=False)
 class KNN(RatingModel):
-    """The settings and the average that `UserKNN` and `ItemKNN` share.
+    """Predict from the most similar users (`UserKNN`), or the most similar items (`ItemKNN`).
 
     Args:
         n_neighbors: Keep this many of the largest positive weights, and any that tie with the
@@ -83,30 +84,30 @@ class KNN(RatingModel):
         """The score that each query would give each item with no neighbours."""
 
     @abstractmethod
-    def neighbours(self, queries: Queries, items: np.ndarray) -> Neighbours:
-        """For those scores: whose weights to read, and who the candidates are."""
+    def candidates(self, queries: Queries, items: np.ndarray) -> Candidates:
+        """Where to find each score's w and d: `weights[of]` and `deviations[at]`."""
 
     def score(self, queries: Queries, items: np.ndarray) -> np.ndarray:
-        """The formula. `items` is one row for all queries, or a column with an item for each."""
-        candidates = self.neighbours(queries, items)
-        weighted, total = nearest_sums(candidates, self.n_neighbors)  # Σ w · deviation, and Σ |w|
+        # For every score at once: w[near] @ d[near], and abs(w[near]).sum().
+        weighted, total = nearest_sums(self.candidates(queries, items), self.n_neighbors)
         return self.centres(queries, items) + weighted / np.maximum(total + self.damping, 1e-30)
 
     def score_items(self, queries: Queries) -> np.ndarray:
-        return self.score(queries, np.arange(len(self.data_.items))[None, :])
+        return self.score(queries, np.arange(len(self.data_.items))[None, :])  # each by all items
 
     def score_pairs(self, queries: Queries, items: np.ndarray) -> np.ndarray:
-        return self.score(queries, items[:, None])[:, 0]
+        return self.score(queries, items[:, None])[:, 0]  # each query by its own item
 
-    def weigh_all(self, R: csr_array, deviations: csr_array) -> PairTable:
-        """The table of w between every two rows of R."""
+    def weigh_all(self, R: csr_array, D: csr_array) -> PairTable:
+        """For every two rows: sum over their co-ratings (n is M Mᵀ), and then call `weight`."""
+        rows = compared(R, D, self.similarity, self.data_.spread)  # R or D, as the measure needs
         formula = partial(
             weight,
             measure=self.similarity,
             threshold=self.corated_threshold,
             shrinkage=self.shrinkage,
         )
-        return PairTable(compared(R, deviations, self.similarity, self.data_.spread), formula)
+        return PairTable(rows, formula)
 
     def explain(self, user: Any, item: Any) -> pd.DataFrame:
         """The terms whose `contribution` adds up to the score: the centre, then each neighbour."""
@@ -115,70 +116,58 @@ class KNN(RatingModel):
 
 @dataclass(kw_only=True, eq=False)
 class UserKNN(KNN):
-    """Predict from how the most similar users rated the item."""
+    __doc__, kind = KNN.__doc__, "user"
 
-    kind = "user"
+    def learn(self, data: Interactions) -> None:
+        self.means_ = row_means(data.R)
+        D = self.deviations(Queries.everyone(data))
+        self.W_ = self.weigh_all(data.R, D)  # users by users
+        self.DT_ = D.T.tocsr()  # a row for each item, with its raters' deviations
 
     def deviations(self, queries: Queries) -> csr_array:
         if self.center == "mean":
             return minus_means(queries.R)
-        return self.baseline_.residuals(queries.R, self.baseline_.of_users(queries))
-
-    def learn(self, data: Interactions) -> None:
-        deviations = self.deviations(Queries.everyone(data))
-        self.weights_ = self.weigh_all(data.R, deviations)
-        self.by_item_ = deviations.T.tocsr()  # for each item: who rated it, and their deviations
-        self.means_ = row_means(data.R)
+        return self.baseline_.residuals(queries)  # r − (μ + b_u + b_i)
 
     def centres(self, queries: Queries, items: np.ndarray) -> np.ndarray:
         if self.center == "mean":
             return (self.means_[queries.rows] if queries.known else row_means(queries.R))[:, None]
         return self.baseline_(queries, items)
 
-    def neighbours(self, queries: Queries, items: np.ndarray) -> Neighbours:
-        # Weigh the user against each of the item's raters.
+    def candidates(self, queries: Queries, items: np.ndarray) -> Candidates:
+        """w is the user's row of W, and d is the item's row of Dᵀ."""
         if queries.known:
-            return Neighbours(
-                self.weights_, of=queries.rows[:, None], among=self.by_item_, at=items
-            )
+            return Candidates(self.W_, of=queries.rows[:, None], deviations=self.DT_, at=items)
+        # A newcomer has no row in W, so theirs is worked out from their ratings.
         new = compared(queries.R, self.deviations(queries), self.similarity, self.data_.spread)
         each = np.arange(len(queries))[:, None]
-        return Neighbours(self.weights_, of=each, among=self.by_item_, at=items, newcomers=new)
+        return Candidates(self.W_, of=each, deviations=self.DT_, at=items, newcomers=new)
 
 
 @dataclass(kw_only=True, eq=False)
 class ItemKNN(KNN, SimilarItems):
-    """Predict from how the user rated the most similar items."""
-
-    kind = "item"
-
-    def deviations(self, queries: Queries) -> csr_array:
-        R = queries.R
-        if self.center == "mean":
-            return minus(R, self.means_[R.indices])
-        return self.baseline_.residuals(R, self.baseline_.of_users(queries))
+    __doc__, kind = KNN.__doc__, "item"
 
     def learn(self, data: Interactions) -> None:
         RT = data.R.T.tocsr()
         self.means_ = row_means(RT)
-        self.by_user_ = self.deviations(Queries.everyone(data))  # for each user: their deviations
-        self.weights_ = self.weigh_all(RT, self.by_user_.T.tocsr())
+        self.D_ = self.deviations(Queries.everyone(data))
+        self.W_ = self.weigh_all(RT, self.D_.T.tocsr())  # items by items
+
+    def deviations(self, queries: Queries) -> csr_array:
+        if self.center == "mean":
+            return minus(queries.R, self.means_[queries.R.indices])
+        return self.baseline_.residuals(queries)  # r − (μ + b_u + b_i)
 
     def centres(self, queries: Queries, items: np.ndarray) -> np.ndarray:
         return self.means_[items] if self.center == "mean" else self.baseline_(queries, items)
 
-    def neighbours(self, queries: Queries, items: np.ndarray) -> Neighbours:
-        # Weigh the item against each item that the user rated.
+    def candidates(self, queries: Queries, items: np.ndarray) -> Candidates:
+        """w is the item's row of W, and d is the user's row of D."""
         if queries.known:
-            return Neighbours(
-                self.weights_, of=items, among=self.by_user_, at=queries.rows[:, None]
-            )
+            return Candidates(self.W_, of=items, deviations=self.D_, at=queries.rows[:, None])
         each = np.arange(len(queries))[:, None]
-        return Neighbours(self.weights_, of=items, among=self.deviations(queries), at=each)
+        return Candidates(self.W_, of=items, deviations=self.deviations(queries), at=each)
 
     def similarities(self, item: int) -> np.ndarray:
-        return self.weights_.rows(np.array([item]))[0]
-
-
-for kind in (UserKNN, ItemKNN):  # so that help() lists their settings
-    kind.__doc__ = f"{kind.__doc__}\n" + str(KNN.__doc__).partition("\n")[2]
+        return self.W_.rows(np.array([item]))[0]

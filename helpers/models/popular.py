@@ -1,9 +1,9 @@
 """Trust a personal list only as far as its evidence goes.
 
-    score_ui = own_ui + damping · unit · share_i
+    score_ui = own_ui + damping · v · n_i / N
 
-share_i is item i's share of all ratings, and `unit` is the total of the scores that one rating
-adds on average. So each user gets `damping` imaginary ratings, which vote for what is popular.
+Item i has n_i of all N ratings, and v is the total of the scores that one rating adds on average.
+So each user gets `damping` imaginary ratings, which vote for what is popular.
 They decide the list of someone with one rating, and hardly touch that of someone with a hundred.
 """
 
@@ -16,7 +16,7 @@ MARGIN = 3  # a top ten needs more caution than a likelihood does
 
 
 def popular_votes(data: Interactions, damping: float, total: float) -> np.ndarray:
-    """damping · unit · share_i, given the `total` of all users' own scores."""
+    """damping · v · n_i / N, given the `total` of all users' own scores."""
     return damping * max(total / data.R.nnz, 1e-6) * data.item_counts / data.R.nnz
 
 

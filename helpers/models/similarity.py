@@ -17,6 +17,7 @@ from scipy.sparse import csr_array
 from helpers.compute.corated import PairTable, Sums
 from helpers.data.interactions import Interactions
 from helpers.data.matrix import entry_rows, refill, row_means
+from helpers.data.queries import Queries
 from helpers.models.biases import Biases
 from helpers.models.settings import Positive, check_setting
 
@@ -114,8 +115,7 @@ def similarity(
     R, ids = _rows(data, data.R, between)
     deviations = minus_means(R)
     if (measure, center) == ("residual", "baseline"):
-        baseline = Biases.fit(data)
-        deviations, _ = _rows(data, baseline.residuals(data.R, baseline.users), between)
+        deviations, _ = _rows(data, Biases.fit(data).residuals(Queries.everyone(data)), between)
     table = PairTable(compared(R, deviations, measure), partial(similarities, measure=measure))
     whole = table.whole()
     return pd.DataFrame(whole.clip(-1, 1, out=whole), ids, ids, copy=False)

@@ -51,7 +51,7 @@ class BiasedSVD(SVDModel, RatingModel):
 
     def learn(self, data: Interactions) -> None:
         baseline = self.baseline_
-        residuals = baseline.residuals(data.R, baseline.users)
+        residuals = baseline.residuals(Queries.everyone(data))
         k = factor_count(self.n_factors, _supported_factors(data), data.R.shape)
         if self.n_factors is None and k > 2:
             k = _best_rank(residuals, most=k)
@@ -59,8 +59,7 @@ class BiasedSVD(SVDModel, RatingModel):
         self.keep((baseline.users, P), (baseline.items, Q), baseline.mean)
 
     def fold_in(self, queries: Queries) -> Side:
-        b_u = self.baseline_.of_users(queries)
-        return b_u, self.project(self.baseline_.residuals(queries.R, b_u))
+        return self.baseline_.of_users(queries), self.project(self.baseline_.residuals(queries))
 
 
 @dataclass(kw_only=True, eq=False)

@@ -48,6 +48,16 @@ def test_diverging_names_the_epoch_and_the_rate(name):
         model_named(name, learning_rate=1e20).fit(log)
 
 
+@pytest.mark.parametrize("name", ["TwoTower", "SASRec"])
+def test_hours_of_training_are_refused_unless_asked_for(name, monkeypatch):
+    log = pairs(range(40), range(30)).sample(frac=0.3, random_state=0)
+    default, brief = model_named(name), model_named(name, n_epochs=1)
+    monkeypatch.setattr("helpers.models.neural.training.MOST_EVENTS", len(log) - 1)
+    with pytest.raises(ValueError, match="360 events.*n_epochs="):
+        default.fit(log)
+    assert len(brief.fit(log).recommend(0, n=3)) == 3
+
+
 def test_without_log_q_the_towers_punish_popular_items(data):
     models = [model_named("TwoTower", log_q=flag, n_epochs=10) for flag in (False, True)]
     without, corrected = helpers.scoreboard(

@@ -20,7 +20,7 @@ from torch import Tensor, nn
 from helpers.data.interactions import Interactions
 from helpers.data.queries import Queries
 from helpers.models.base import RankingModel
-from helpers.models.neural.training import in_batch_logits, train
+from helpers.models.neural.training import epoch_count, in_batch_logits, train
 from helpers.models.settings import Count, Fraction, NonNegative, Positive, Seed
 
 BATCH = 32  # windows
@@ -67,7 +67,7 @@ class SASRec(RankingModel):
         n_dimensions: The length k of an item's vector.
         window: How many of the latest events it reads.
         dropout: The share of values zeroed at random in training.
-        n_epochs: Passes over the events.
+        n_epochs: Passes over the events. `None` takes 12, and refuses over 15 million events.
         learning_rate: Adam's first step size. It falls evenly towards zero.
         weight_decay: Each step shrinks every weight by this times the step size.
         seed: For the starting weights, the windows and the dropout.
@@ -76,7 +76,7 @@ class SASRec(RankingModel):
     n_dimensions: Count = 64
     window: Count = 30
     dropout: Fraction = 0.2
-    n_epochs: Count = 12
+    n_epochs: Count | None = None
     learning_rate: Positive = 0.01
     weight_decay: NonNegative = 0.1
     seed: Seed = 0
@@ -85,6 +85,7 @@ class SASRec(RankingModel):
     architecture = Attention  # a subclass may put another in its place
 
     def learn(self, data: Interactions) -> None:
+        n_epochs = epoch_count(self.n_epochs, 12, data)
         items, rows = data.events["column"].to_numpy(), data.events["row"].to_numpy()
         first, end = data.event_starts[rows], data.event_starts[rows + 1]
         log_q = torch.tensor(np.log(np.bincount(items) / len(items)), dtype=torch.float32)
@@ -109,7 +110,7 @@ class SASRec(RankingModel):
                 len(data.items), self.n_dimensions, self.window, self.dropout
             ),
             losses,
-            n_epochs=self.n_epochs,
+            n_epochs=n_epochs,
             learning_rate=self.learning_rate,
             weight_decay=self.weight_decay,
             seed=self.seed,
