@@ -3,7 +3,8 @@
 import functools
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
+from types import FunctionType
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -22,12 +23,17 @@ def compiled(function: Callable[..., T]) -> Callable[..., T]:
 
         # Sums may be reordered, for speed; NaN and infinity keep their meaning.
         jit = numba.njit(nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
-        machine_code = jit(function)
+        names = function.__globals__  # a compiled function may call another
+        used: dict[str, Any] = {name: names.get(name) for name in function.__code__.co_names}
+        called = {name: x.build() for name, x in used.items() if hasattr(x, "build")}
+        machine_code = jit(FunctionType(function.__code__, names | called))
         with suppress(RuntimeError):  # no writable cache folder: compile once per process
             machine_code.enable_caching()
         return machine_code
 
-    return functools.wraps(function)(lambda *arguments: build()(*arguments))
+    call = functools.wraps(function)(lambda *arguments: build()(*arguments))
+    vars(call)["build"] = build
+    return call
 
 
 def unpacked(X: csr_array) -> Sparse:

@@ -75,7 +75,7 @@ class ALS(FactorModel, RatingModel):
             items = solve_side(ZT, users, ridge=item_ridge)
             users = solve_side(Z, items, ridge=user_ridge)
         self.user_vectors_, self.item_vectors_ = users, items
-        self.keep(in_stars(users, data), in_stars(items, data), data.mean)  # see factors.py
+        self.keep(in_stars(users, data), in_stars(items, data), data.mean)  # b_u_, P_, b_i_, Q_
 
     def fold_in(self, queries: Queries) -> Side:
         return solve_newcomers(self, queries)
@@ -84,11 +84,11 @@ class ALS(FactorModel, RatingModel):
 def solve_side(Z: csr_array, others: np.ndarray, **terms: ArrayLike) -> np.ndarray:
     """One side's vectors, given the other's: regress z − b_i on (1, q_i) to get (b_u, p_u).
 
-    For each row, that is `np.linalg.solve(A.T @ A + np.diag(ridge), A.T @ y)`, with y = z − b_i.
+    For each row, that is `np.linalg.solve(A.T @ A + np.diag(ridge), A.T @ y)`.
     """
     A = others.copy()
     A[:, 0] = 1  # in place of the biases
-    return solve_rows(Z, A, offsets=others[:, 0], **terms)
+    return solve_rows(Z, A, offsets=others[:, 0], **terms)  # y = z − offsets
 
 
 def penalties(

@@ -53,29 +53,29 @@ class BayesianMF(FactorModel, RatingModel):
         """The Gibbs sampler: draw each unknown in turn, given all the others."""
         rng, counts = np.random.default_rng(self.seed), data.user_counts
         Z = data.standardised(data.R)
-        ZT, raters = Z.T.tocsr(), entry_rows(Z)  # in ZT, each rating's user is its column
+        ZT = Z.T.tocsr()
+        z_users, zt_users = entry_rows(Z), ZT.indices  # whose each rating is
         users, items = first_vectors(self, k, 0.3, rng)  # the prior would keep tiny factors tiny
         # Without `use_rated_set`, the priors have no β.
         user_prior, item_prior = (Prior(X, k + 1, self.use_rated_set, rng) for X in (Z, ZT))
         personal = np.ones(len(users))
 
         for _ in rounds(self.n_sweeps, "BayesianMF"):
-            # Each precision is drawn from the squared errors, weighted by the other precision.
-            # A personal one starts from 20 imaginary errors of the usual size.
+            # Draw each τ_u: about count / squared errors, with 20 imaginary errors (appendix C).
             squares = squared_errors(Z, users, items)  # one sum for each user
             overall = draw_precision(personal @ squares, Z.nnz, rng, guess=1, strength=1)
             personal = draw_precision(overall * squares, counts, rng, guess=1, strength=20)
             tau = overall * personal
 
-            # Draw the items' prior, given their vectors. Then redraw those: ALS's step, with each
-            # rating weighted by its user's τ, pulled towards the prior, and shaken by ε.
+            # Draw the items' prior, given their vectors (appendix D). Then draw each vector:
+            #   G = τ₀ I + Aᵀ τ A,   x = solve(G, Aᵀ τ y + τ₀ centre),   shaken by ε (appendix B)
             centre, tau_0 = item_prior.redraw(items, rng)
-            eps, w = rng.standard_normal(items.shape, np.float32), tau.take(ZT.indices)
+            eps, w = rng.standard_normal(items.shape, np.float32), tau.take(zt_users)
             items = solve_side(ZT, users, weights=w, ridge=tau_0, prior=centre, noise=eps)
 
             # The same for the users.
             centre, tau_0 = user_prior.redraw(users, rng)
-            eps, w = rng.standard_normal(users.shape, np.float32), tau.take(raters)
+            eps, w = rng.standard_normal(users.shape, np.float32), tau.take(z_users)
             users = solve_side(Z, items, weights=w, ridge=tau_0, prior=centre, noise=eps)
             yield Sample(users, items, tau, user_prior)
 
@@ -96,7 +96,7 @@ class BayesianMF(FactorModel, RatingModel):
         return self.mean_ + self.spread_ * self.posterior_.mean_scores(users)
 
     def score_pairs(self, queries: Queries, items: np.ndarray) -> np.ndarray:
-        z, _ = self.posterior_.moments(queries.rows, items)
+        z, _ = self.posterior_.moments(queries.rows, items)  # the samples' mean and variance
         return self.mean_ + self.spread_ * z
 
     def predict_interval(self, pairs: pd.DataFrame, *, coverage: float = 0.9) -> pd.DataFrame:

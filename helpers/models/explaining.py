@@ -14,7 +14,7 @@ def neighbour_terms(model: Any, row: int, column: int) -> pd.DataFrame:
     """The centre in row 0, and then the neighbours, the largest contribution first."""
     data, items = model.data_, np.array([[column]])
     near = model.candidates(query := Queries(data, np.array([row])), items)
-    others, deviations = row_entries(near.deviations, near.at.item())
+    others, deviations = row_entries(near.D, near.d_rows.item())
     w = nearest_weights(near, model.n_neighbors)
     ids, ratings = (
         (data.users, data.R[:, [column]]) if model.kind == "user" else (data.items, query.R)

@@ -73,7 +73,7 @@ class ImplicitALS(FactorModel, RankingModel):
             Q = self.solve(WT, P)
             P = self.solve(W, Q)
 
-        total = P.sum(axis=0) @ Q.sum(axis=0)  # (P @ Q.T).sum()
+        total = P.sum(axis=0) @ Q.sum(axis=0)  # (P @ Q.T).sum(), which is v · N
         b_i = popular_votes(data, self.damping_, total).astype(np.float32)
         self.keep(unbiased(P), (b_i, Q))  # popularity serves as the item's bias
 

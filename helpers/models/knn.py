@@ -1,10 +1,11 @@
-"""Nearest neighbours, for users and for items. One score, in plain NumPy:
+"""Nearest neighbours, for users and for items.
 
-    d = ratings - centres    # the candidates' deviations
-    w = weight(...)          # their weights: see below
-    near = (w > 0) & (w >= kth_largest(w, n_neighbors))
-    score = centre + w[near] @ d[near] / (abs(w[near]).sum() + damping)
+    score = centre + Σ w d / (Σ |w| + damping)     over the K candidates with the largest w
+        d = a candidate's rating − its centre
+        w = s · (n − 1) / (n − 1 + shrinkage)
+        s = Σxy / √(Σx² Σy²), the cosine of two rows' d, over their n co-ratings
 
+Those are the defaults; the settings offer chapter 3's means and Pearson's correlation too.
 In `UserKNN` the candidates are the others who rated the item, each weighed against the user. In
 `ItemKNN` they are the other items that the user rated, each weighed against the item.
 
@@ -21,8 +22,9 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from helpers.compute.compiling import Sparse, compiled
 from helpers.compute.corated import PairTable, Sums
-from helpers.compute.neighbours import Candidates, nearest_sums
+from helpers.compute.neighbours import Candidates, for_each, least_of_nearest
 from helpers.data.interactions import Interactions
 from helpers.data.matrix import row_means
 from helpers.data.queries import Queries
@@ -50,6 +52,30 @@ def weight(
     if shrinkage:
         w = w * ((n - 1) / (n - 1 + float(shrinkage)))
     return w
+
+
+@compiled
+def votes(
+    W: np.ndarray, w_rows: np.ndarray, D: Sparse, d_rows: np.ndarray, k: int, damping: float
+) -> np.ndarray:
+    """Σ w d / (Σ |w| + damping) for each score, whose w are in a row of W, and d in a row of D."""
+    starts, candidates, d = D  # row r's entries lie between starts[r] and starts[r + 1]
+    result, w, zero = np.zeros(len(w_rows)), np.empty(W.shape[1], W.dtype), W.dtype.type(0)
+    for n in range(len(result)):
+        row, first = w_rows[n], starts[d_rows[n]]
+        count = starts[d_rows[n] + 1] - first
+        for j in range(count):
+            w[j] = W[row, candidates[first + j]]
+
+        least = least_of_nearest(w, count, k)  # the k-th largest positive weight
+        weighted = total = zero
+        for j in range(count):
+            say = w[j] if w[j] >= least else zero
+            weighted += say * d[first + j]
+            total += abs(say)
+        if total > 0:
+            result[n] = weighted / (total + damping)
+    return result
 
 
 @dataclass(kw_only=True, eq=False)
@@ -85,12 +111,11 @@ class KNN(RatingModel):
 
     @abstractmethod
     def candidates(self, queries: Queries, items: np.ndarray) -> Candidates:
-        """Where to find each score's w and d: `weights[of]` and `deviations[at]`."""
+        """For each score, the rows of W and of D that `votes` is to read."""
 
     def score(self, queries: Queries, items: np.ndarray) -> np.ndarray:
-        # For every score at once: w[near] @ d[near], and abs(w[near]).sum().
-        weighted, total = nearest_sums(self.candidates(queries, items), self.n_neighbors)
-        return self.centres(queries, items) + weighted / np.maximum(total + self.damping, 1e-30)
+        moves = for_each(self.candidates(queries, items), votes, self.n_neighbors, self.damping)
+        return self.centres(queries, items) + moves
 
     def score_items(self, queries: Queries) -> np.ndarray:
         return self.score(queries, np.arange(len(self.data_.items))[None, :])  # each by all items
@@ -99,7 +124,7 @@ class KNN(RatingModel):
         return self.score(queries, items[:, None])[:, 0]  # each query by its own item
 
     def weigh_all(self, R: csr_array, D: csr_array) -> PairTable:
-        """For every two rows: sum over their co-ratings (n is M Mᵀ), and then call `weight`."""
+        """W[a, b] = weight(n, Σxy, Σx², ...), with the sums over rows a and b's co-ratings."""
         rows = compared(R, D, self.similarity, self.data_.spread)  # R or D, as the measure needs
         formula = partial(
             weight,
@@ -116,7 +141,8 @@ class KNN(RatingModel):
 
 @dataclass(kw_only=True, eq=False)
 class UserKNN(KNN):
-    __doc__, kind = KNN.__doc__, "user"
+    __doc__ = KNN.__doc__
+    kind = "user"
 
     def learn(self, data: Interactions) -> None:
         self.means_ = row_means(data.R)
@@ -137,16 +163,17 @@ class UserKNN(KNN):
     def candidates(self, queries: Queries, items: np.ndarray) -> Candidates:
         """w is the user's row of W, and d is the item's row of Dᵀ."""
         if queries.known:
-            return Candidates(self.W_, of=queries.rows[:, None], deviations=self.DT_, at=items)
+            return Candidates(self.W_, queries.rows[:, None], self.DT_, items)
         # A newcomer has no row in W, so theirs is worked out from their ratings.
         new = compared(queries.R, self.deviations(queries), self.similarity, self.data_.spread)
         each = np.arange(len(queries))[:, None]
-        return Candidates(self.W_, of=each, deviations=self.DT_, at=items, newcomers=new)
+        return Candidates(self.W_, each, self.DT_, items, newcomers=new)
 
 
 @dataclass(kw_only=True, eq=False)
 class ItemKNN(KNN, SimilarItems):
-    __doc__, kind = KNN.__doc__, "item"
+    __doc__ = KNN.__doc__
+    kind = "item"
 
     def learn(self, data: Interactions) -> None:
         RT = data.R.T.tocsr()
@@ -165,9 +192,9 @@ class ItemKNN(KNN, SimilarItems):
     def candidates(self, queries: Queries, items: np.ndarray) -> Candidates:
         """w is the item's row of W, and d is the user's row of D."""
         if queries.known:
-            return Candidates(self.W_, of=items, deviations=self.D_, at=queries.rows[:, None])
+            return Candidates(self.W_, items, self.D_, queries.rows[:, None])
         each = np.arange(len(queries))[:, None]
-        return Candidates(self.W_, of=items, deviations=self.deviations(queries), at=each)
+        return Candidates(self.W_, items, self.deviations(queries), each)
 
     def similarities(self, item: int) -> np.ndarray:
         return self.W_.rows(np.array([item]))[0]
