@@ -62,7 +62,7 @@ def _weigher(near: Candidates) -> tuple[Callable[[np.ndarray], np.ndarray], Cand
     return weigh, near._replace(D=D, d_rows=columns)
 
 
-def for_each(near: Candidates, votes: Callable, k: int | None, damping: float) -> np.ndarray:
+def block_by_block(near: Candidates, votes: Callable[..., np.ndarray]) -> np.ndarray:
     """`votes` for every score, grouped so that each row of weights is fetched once."""
     weigh, (_, rows, D, columns, _) = _weigher(near)
     shape, (starts, raters, d) = np.broadcast_shapes(rows.shape, columns.shape), unpacked(D)
@@ -76,8 +76,7 @@ def for_each(near: Candidates, votes: Callable, k: int | None, damping: float) -
     def add_up(block: slice) -> None:
         some = order[edges[block.start] : edges[block.stop]]
         W, w_rows = np.ascontiguousarray(weigh(distinct[block])), lines[some] - block.start
-        settings = int(k or 0), float(damping)
-        result[some] = votes(W, w_rows.astype(np.uint32), entries, columns[some], *settings)
+        result[some] = votes(W, w_rows.astype(np.uint32), entries, columns[some])
 
     in_blocks(add_up, len(distinct), D.shape[1], cells=2**20)
     return result.reshape(shape)

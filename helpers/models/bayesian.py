@@ -54,21 +54,22 @@ class BayesianMF(FactorModel, RatingModel):
         rng, counts = np.random.default_rng(self.seed), data.user_counts
         Z = data.standardised(data.R)
         ZT = Z.T.tocsr()
-        z_users, zt_users = entry_rows(Z), ZT.indices  # whose each rating is
-        users, items = first_vectors(self, k, 0.3, rng)  # the prior would keep tiny factors tiny
+        z_users, zt_users = entry_rows(Z), ZT.indices  # each rating's user, in the two orders
+        # Rows (b_u, p_u) and (b_i, q_i). They start large: the prior would keep tiny factors tiny.
+        users, items = first_vectors(self, k, 0.3, rng)
         # Without `use_rated_set`, the priors have no β.
         user_prior, item_prior = (Prior(X, k + 1, self.use_rated_set, rng) for X in (Z, ZT))
         personal = np.ones(len(users))
 
         for _ in rounds(self.n_sweeps, "BayesianMF"):
-            # Draw each τ_u: about count / squared errors, with 20 imaginary errors (appendix C).
+            # Draw each near (count + strength) / (squares + strength · guess): see appendix C.
             squares = squared_errors(Z, users, items)  # one sum for each user
             overall = draw_precision(personal @ squares, Z.nnz, rng, guess=1, strength=1)
             personal = draw_precision(overall * squares, counts, rng, guess=1, strength=20)
             tau = overall * personal
 
             # Draw the items' prior, given their vectors (appendix D). Then draw each vector:
-            #   G = τ₀ I + Aᵀ τ A,   x = solve(G, Aᵀ τ y + τ₀ centre),   shaken by ε (appendix B)
+            #   Λ = τ₀ I + Aᵀ τ A,   x = solve(Λ, Aᵀ τ y + τ₀ centre),   shaken by ε (appendix B)
             centre, tau_0 = item_prior.redraw(items, rng)
             eps, w = rng.standard_normal(items.shape, np.float32), tau.take(zt_users)
             items = solve_side(ZT, users, weights=w, ridge=tau_0, prior=centre, noise=eps)

@@ -24,7 +24,7 @@ from scipy.sparse import csr_array
 
 from helpers.compute.compiling import Sparse, compiled
 from helpers.compute.corated import PairTable, Sums
-from helpers.compute.neighbours import Candidates, for_each, least_of_nearest
+from helpers.compute.neighbours import Candidates, block_by_block, least_of_nearest
 from helpers.data.interactions import Interactions
 from helpers.data.matrix import row_means
 from helpers.data.queries import Queries
@@ -58,23 +58,27 @@ def weight(
 def votes(
     W: np.ndarray, w_rows: np.ndarray, D: Sparse, d_rows: np.ndarray, k: int, damping: float
 ) -> np.ndarray:
-    """Σ w d / (Σ |w| + damping) for each score, whose w are in a row of W, and d in a row of D."""
-    starts, candidates, d = D  # row r's entries lie between starts[r] and starts[r + 1]
+    """Σ w d / (Σ |w| + damping) for each pair of a user and an item.
+
+    UserKNN reads w = W[user, raters] and d = Dᵀ[item, raters].
+    ItemKNN reads w = W[item, rated] and d = D[user, rated].
+    """
+    starts, candidates, d = D  # row r's deviations are d[starts[r] : starts[r + 1]]
     result, w, zero = np.zeros(len(w_rows)), np.empty(W.shape[1], W.dtype), W.dtype.type(0)
-    for n in range(len(result)):
-        row, first = w_rows[n], starts[d_rows[n]]
-        count = starts[d_rows[n] + 1] - first
+    for pair in range(len(result)):
+        row, first = w_rows[pair], starts[d_rows[pair]]
+        count = starts[d_rows[pair] + 1] - first
         for j in range(count):
             w[j] = W[row, candidates[first + j]]
 
-        least = least_of_nearest(w, count, k)  # the k-th largest positive weight
+        least = least_of_nearest(w, count, k)  # k-th largest positive weight; k = 0 keeps all
         weighted = total = zero
         for j in range(count):
             say = w[j] if w[j] >= least else zero
             weighted += say * d[first + j]
             total += abs(say)
         if total > 0:
-            result[n] = weighted / (total + damping)
+            result[pair] = weighted / (total + damping)
     return result
 
 
@@ -111,10 +115,12 @@ class KNN(RatingModel):
 
     @abstractmethod
     def candidates(self, queries: Queries, items: np.ndarray) -> Candidates:
-        """For each score, the rows of W and of D that `votes` is to read."""
+        """The first four arguments of `votes`: W, w_rows, D and d_rows."""
 
     def score(self, queries: Queries, items: np.ndarray) -> np.ndarray:
-        moves = for_each(self.candidates(queries, items), votes, self.n_neighbors, self.damping)
+        k, damping = int(self.n_neighbors or 0), float(self.damping)
+        candidates = self.candidates(queries, items)
+        moves = block_by_block(candidates, lambda *block: votes(*block, k, damping))
         return self.centres(queries, items) + moves
 
     def score_items(self, queries: Queries) -> np.ndarray:
@@ -125,7 +131,7 @@ class KNN(RatingModel):
 
     def weigh_all(self, R: csr_array, D: csr_array) -> PairTable:
         """W[a, b] = weight(n, Σxy, Σx², ...), with the sums over rows a and b's co-ratings."""
-        rows = compared(R, D, self.similarity, self.data_.spread)  # R or D, as the measure needs
+        rows = compared(R, D, self.similarity, self.data_.spread)  # D, or R for Pearson's
         formula = partial(
             weight,
             measure=self.similarity,
