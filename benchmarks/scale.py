@@ -16,11 +16,7 @@ RANKING = ["Popularity", "PureSVD", "EASE", "ImplicitALS"]
 SIZES = {
     "1m": ((6_000, 3_700, 1_000_000), RATING + RANKING + NEW, True),
     "10m": ((70_000, 10_000, 10_000_000), [], False),
-    "32m": (
-        (200_000, 85_000, 32_000_000),
-        ["Baseline", "FunkSVD", "ALS", "ImplicitALS", "EASE", "PureSVD", "BiasedSVD", "ItemKNN"],
-        False,
-    ),
+    "32m": ((200_000, 85_000, 32_000_000), RATING + RANKING + NEW, False),
     "sparse": ((50_000, 30_000, 100_000), RATING, False),
 }
 
@@ -37,7 +33,7 @@ def use(name: str, train: pd.DataFrame, test: pd.DataFrame, recommend: bool) -> 
     tables = {"items": described(train["item"].unique())} if name == "ContentBased" else {}
     try:
         model = getattr(helpers, name)().fit(train, **tables)
-    except MemoryError as refusal:
+    except (MemoryError, ValueError) as refusal:
         print(refusal)
         return float("nan")
     if recommend:

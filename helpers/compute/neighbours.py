@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy.sparse import csr_array
 
 from helpers.compute.compiling import compiled, unpacked
@@ -67,19 +66,23 @@ def block_by_block(near: Candidates, votes: Callable[..., np.ndarray]) -> np.nda
     weigh, (_, rows, D, columns, _) = _weigher(near)
     shape, (starts, raters, d) = np.broadcast_shapes(rows.shape, columns.shape), unpacked(D)
     entries = starts, raters, d.astype(near.W.X.dtype, copy=False)
-    lines, distinct = pd.factorize(rows.ravel())
-    lines = np.broadcast_to(lines.reshape(rows.shape), shape).ravel()
-    columns = np.broadcast_to(columns, shape).ravel().astype(np.uint32)
-    order = np.argsort(lines.astype(np.min_scalar_type(len(distinct))), kind="stable")
-    edges, result = np.append(0, np.bincount(lines).cumsum()), np.empty(len(lines))
+    # Lay the scores out as a table in which each line needs one row of W, and sort the lines by it.
+    turned = len(rows) < shape[0] or rows.shape[1] > 1
+    columns = np.broadcast_to(columns.astype(np.uint32), shape)
+    columns, rows = columns.T if turned else columns, rows.ravel()
+    order = np.argsort(rows.astype(np.min_scalar_type(rows.max(initial=0))), kind="stable")
+    edges = np.flatnonzero(np.diff(rows[order], prepend=-1, append=-1))
+    result = np.empty(columns.shape)
 
     def add_up(block: slice) -> None:
-        some = order[edges[block.start] : edges[block.stop]]
-        W, w_rows = np.ascontiguousarray(weigh(distinct[block])), lines[some] - block.start
-        result[some] = votes(W, w_rows.astype(np.uint32), entries, columns[some])
+        bounds = edges[block.start : block.stop + 1]
+        lines, W = order[bounds[0] : bounds[-1]], weigh(rows[order[bounds[:-1]]])
+        w_rows = np.arange(len(W), dtype=np.uint32).repeat(np.diff(bounds) * columns.shape[1])
+        moves = votes(np.ascontiguousarray(W), w_rows, entries, columns[lines].ravel())
+        result[lines] = moves.reshape(len(lines), -1)
 
-    in_blocks(add_up, len(distinct), D.shape[1], cells=2**20)
-    return result.reshape(shape)
+    in_blocks(add_up, len(edges) - 1, D.shape[1], cells=2**20)
+    return result.T if turned else result
 
 
 def nearest_weights(near: Candidates, k: int | None) -> np.ndarray:

@@ -142,7 +142,11 @@ class Model(ABC):
                 f"{name} gave user {user!r} a score that is NaN or infinite. "
                 "Is there a division by zero where the model has no evidence?"
             )
-        return np.broadcast_to(scores, shape).astype(np.result_type(scores, np.float32), order="C")
+        kind = np.result_type(scores, np.float32)
+        kept = any(scores is value for value in list(vars(self).values()))
+        if scores.shape == shape and scores.base is None and not kept:  # made for this call alone
+            return np.require(scores, kind, ["C", "W"])
+        return np.broadcast_to(scores, shape).astype(kind, order="C")
 
     def _rows(self, queries: Queries) -> np.ndarray:
         return self._checked(self.score_items(queries), queries, len(self.data_.items))

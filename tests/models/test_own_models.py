@@ -8,6 +8,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from helpers import Baseline, ItemKNN, RankingModel, RatingModel, scoreboard, split_per_user
+from helpers.compute.selection import top_n
 from tests.samples import frame, pairs, stars
 
 RATINGS = frame(("a", 1, 5, 30), ("a", 3, 1, 10), ("b", 3, 2, 20), ("b", 4, 2, 20), ("c", 5, 4, 5))
@@ -28,6 +29,30 @@ def test_a_nan_names_the_model_and_the_user():
     model = Fixed([5, 4, np.nan, 3]).fit(RATINGS)
     with pytest.raises(ValueError, match="Fixed gave user 'b' a score that is NaN"):
         model.recommend("b")
+
+
+@pytest.mark.parametrize("view", [False, True])
+def test_making_a_list_leaves_a_models_own_table_alone(view):
+    class Stored(Fixed):
+        def score_items(self, queries):
+            return self.given[:1] if view else self.given
+
+    model = Stored(np.array([[4.0, 3, 2, 1]])).fit(RATINGS)
+    assert model.recommend("a").item.tolist() == [4, 5]
+    assert_array_equal(model.given, [[4, 3, 2, 1]])
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_top_n_are_those_of_a_full_sort(seed):
+    rng = np.random.default_rng(seed)
+    width, n = rng.integers(1, 900), rng.choice([1, 3, 10, 2000])
+    scores = rng.integers(0, rng.choice([3, 5000]), (4, width)).astype(float)
+    scores[rng.random(scores.shape) < rng.choice([0, 0.5, 0.99])] = -np.inf
+    precedence = rng.permutation(width)
+    rows, _, columns = top_n(scores, n, precedence)
+    for row, line in enumerate(scores):
+        best = sorted(np.flatnonzero(line >= 0), key=lambda at: (-line[at], precedence[at]))
+        assert columns[rows == row].tolist() == best[:n]
 
 
 def test_scores_of_the_wrong_shape_are_refused():
