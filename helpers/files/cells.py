@@ -12,9 +12,8 @@ Rows = list[list[str]]
 TOP = 131_000  # bytes
 
 
-def _one_byte(text: bytes, separator: str) -> tuple[bytes, str]:
-    one = separator if len(separator.encode()) == 1 else "\x1f"
-    return text.replace(separator.encode(), one.encode()), one
+def _one_byte(text: bytes, sep: str) -> tuple[bytes, str]:
+    return (text, sep) if len(sep.encode()) == 1 else (text.replace(sep.encode(), b"\x1f"), "\x1f")
 
 
 def _records(text: bytes, separator: str, **dialect: Any) -> Any:
@@ -28,8 +27,9 @@ def _quoting(text: bytes, sep: str, width: int) -> int:
     """CSV's, if each field that opens with a quote ends with one, and holds no whole row."""
     s = re.escape(sep)
     row = "(?!)" if sep in ", " else rf"(?:[^\n{s}]*{s}){{{width - 1}}}"  # prose has those two
-    quoted, plain = rf' *"(?:[^"\n]++|""|\n(?!{row}))*+" *?', rf'[^"]*|(?! *")[^\n{s}]*+'
-    sound = b'"' not in text or re.fullmatch(f"(?:(?:{quoted}|{plain})[\n{s}])*+".encode(), text)
+    quick = r'"[^"\n]*+"|[^"]*'  # the usual quoted field, or a stretch with no quotes
+    field = rf'{quick}| *"(?:[^"\n]++|""|\n(?!{row}))*+" *?|(?! *")[^\n{s}]*+'
+    sound = b'"' not in text or re.fullmatch(f"(?:(?:{field})[\n{s}])*+".encode(), text)
     return csv.QUOTE_MINIMAL if sound else csv.QUOTE_NONE
 
 
@@ -49,33 +49,35 @@ class Table:
     def __init__(self, text: bytes, sep: str, skip: int, names: list[str], columns: dict) -> None:
         above = _records(text[:TOP], sep)
         self.skipped = max((above.line_num for _ in islice(above, skip)), default=0)
-        self.text, self.sep = _one_byte((text + b"\n").split(b"\n", self.skipped)[-1], sep)
-        self.names, self.width, self.columns = names, len(names), columns
+        self.names, self.width = names, len(names)
+        self.roles = {at: role for role, at in columns.items()} | {self.width: "spare"}
+        # A row of our own goes first. It fixes the width, and keeps pandas from reading 007 as 7.
+        self.kinds = ["0" if n == columns.get("timestamp") else "x" for n in range(self.width + 1)]
+        start = sum(map(len, islice(io.BytesIO(text), self.skipped)))
+        parts = sep.join(self.kinds).encode(), memoryview(text)[start:], b""
+        self.text, self.sep = _one_byte(b"\n".join(parts), sep)
         self.quoting = _quoting(self.text, self.sep, self.width)
 
     def cells(self, others: bool) -> pd.DataFrame:
         """The roles' columns, a `spare` one past the last, and maybe the `others`, by position."""
-        roles = {at: role for role, at in self.columns.items()} | {self.width: "spare"}
-        # A row of our own fixes the width, and keeps pandas from reading 007 as 7.
-        first = ["0" if roles.get(at) == "timestamp" else "text" for at in range(self.width + 1)]
         cells = pd.read_csv(
-            io.BytesIO(f"{self.sep.join(first)}\n".encode() + self.text),
+            io.BytesIO(self.text),
             sep=self.sep,
             header=None,
             quoting=self.quoting,
-            usecols=range(self.width + 1) if others else list(roles),
-            dtype={at: "category" for at, kind in enumerate(first) if kind == "text"},
+            usecols=range(self.width + 1) if others else list(self.roles),
+            dtype={at: "category" for at, kind in enumerate(self.kinds) if kind == "x"},
             dtype_backend="numpy_nullable",
             na_values=[""],
             keep_default_na=False,
             skipinitialspace=True,
-            skip_blank_lines=False,  # so that the index counts records, from 1
+            skip_blank_lines=False,  # so that the index counts records
             low_memory=False,
         )
-        return cells[1:].rename(columns=roles).dropna(how="all")
+        return cells[1:].rename(columns=self.roles).dropna(how="all")
 
     def lines(self, numbers: list[int]) -> str:
         """The lines on which these records start."""
         rows = _records(self.text, self.sep, quoting=self.quoting)
-        starts = [0, 1, *(rows.line_num + 1 for _ in islice(rows, max(numbers)))]
+        starts = [0, *(rows.line_num for _ in islice(rows, max(numbers)))]
         return ", ".join(str(self.skipped + starts[number]) for number in numbers)

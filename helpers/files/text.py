@@ -50,6 +50,8 @@ def _decoded(raw: bytes, encoding: str | None, path: Path) -> bytes:
     match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None:
         raise ValueError("this is not UTF-8, UTF-16 or Windows-1252 text. Give its encoding=.")
+    if match.encoding == "utf_8":
+        return raw.removeprefix("\ufeff".encode())
     text = str(match)
     if match.encoding == "cp1252" and (word := re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}", text)):
         warnings.warn(
