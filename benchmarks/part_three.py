@@ -134,6 +134,13 @@ def matches(data: Any) -> list[tuple[str, Contender, str, Contender, Split]]:
             next(official_folds(ratings)),
         ),
         (
+            "BPR, 40 epochs",  # still ahead of Cornac's best on validation data
+            partial(ours, "BPR", n_epochs=40),
+            "Cornac BPR",
+            partial(cornac, **CORNAC),
+            next(official_folds(ratings)),
+        ),
+        (
             "SASRec",
             partial(ours, "SASRec"),
             "RecTools SASRec",

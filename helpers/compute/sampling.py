@@ -1,5 +1,8 @@
 """Random triples of a user, an item that they rated, and one that they did not."""
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -36,3 +39,11 @@ class Triples:
         rivals = self.rng.integers(self.width, size=self.size, dtype=np.uint32)
         triples = _draw(self.X, self.shares, rivals, self.width, self.rng.random())
         return triples.take(self.order[self.order < len(triples)], axis=0)
+
+    def __iter__(self) -> Iterator[np.ndarray]:
+        """Draw after draw, each made on another core while the caller uses the one before."""
+        with ThreadPoolExecutor(1) as thread:
+            coming = thread.submit(self.draw)
+            while True:
+                triples, coming = coming.result(), thread.submit(self.draw)
+                yield triples

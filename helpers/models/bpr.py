@@ -72,11 +72,11 @@ class BPR(FactorModel, RankingModel):
 
     def descend(self, R: csr_array, P: np.ndarray, items: Side, *, learn_items: bool) -> None:
         weights = self.grades_.liking(R)
-        triples = Triples(weights, max(R.nnz, 2000), np.random.default_rng(self.seed))
-        for epoch in progress(range(self.n_epochs), "BPR"):
+        draws = Triples(weights, max(R.nnz, 2000), np.random.default_rng(self.seed))
+        for epoch, triples in zip(progress(range(self.n_epochs), "BPR"), draws, strict=False):
             rate = self.learning_rate * (1 - epoch / self.n_epochs)
             rates = np.array([rate, rate] if learn_items else [rate / 10, 0], np.float32)
-            bpr_epoch(triples.draw(), P, items[1], items[0], rates, np.float32(self.regularization))
+            bpr_epoch(triples, P, items[1], items[0], rates, np.float32(self.regularization))
             if not np.isfinite(P).all():
                 raise ValueError(
                     f"BPR diverged in epoch {epoch + 1}, with learning_rate={self.learning_rate}. "

@@ -48,11 +48,10 @@ def test_diverging_names_the_epoch_and_the_rate(name):
         model_named(name, learning_rate=1e20).fit(log)
 
 
-@pytest.mark.parametrize("name", ["TwoTower", "SASRec"])
-def test_hours_of_training_are_refused_unless_asked_for(name, monkeypatch):
+def test_hours_of_training_are_refused_unless_asked_for(monkeypatch):
     log = pairs(range(40), range(30)).sample(frac=0.3, random_state=0)
-    default, brief = model_named(name), model_named(name, n_epochs=1)
-    monkeypatch.setattr("helpers.models.neural.training.MOST_EVENTS", len(log) - 1)
+    default, brief = model_named("SASRec"), model_named("SASRec", n_epochs=1)
+    monkeypatch.setattr("helpers.models.neural.sasrec.MOST_EVENTS", len(log) - 1)
     with pytest.raises(ValueError, match="360 events.*n_epochs="):
         default.fit(log)
     assert len(brief.fit(log).recommend(0, n=3)) == 3

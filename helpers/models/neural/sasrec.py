@@ -20,10 +20,11 @@ from torch import Tensor, nn
 from helpers.data.interactions import Interactions
 from helpers.data.queries import Queries
 from helpers.models.base import RankingModel
-from helpers.models.neural.training import epoch_count, in_batch_logits, train
+from helpers.models.neural.training import in_batch_logits, train
 from helpers.models.settings import Count, Fraction, NonNegative, Positive, Seed
 
 BATCH = 32  # windows
+MOST_EVENTS = 15_000_000  # beyond these, twelve epochs take hours
 
 
 class Attention(nn.Module):
@@ -85,7 +86,11 @@ class SASRec(RankingModel):
     architecture = Attention  # a subclass may put another in its place
 
     def learn(self, data: Interactions) -> None:
-        n_epochs = epoch_count(self.n_epochs, 12, data)
+        if self.n_epochs is None and data.event_starts[-1] > MOST_EVENTS:
+            raise ValueError(
+                f"Twelve epochs over {data.event_starts[-1]:,} events would take hours. "
+                "Fit on a sample of the users, or give n_epochs= to go ahead."
+            )
         items, rows = data.events["column"].to_numpy(), data.events["row"].to_numpy()
         first, end = data.event_starts[rows], data.event_starts[rows + 1]
         log_q = torch.tensor(np.log(np.bincount(items) / len(items)), dtype=torch.float32)
@@ -110,7 +115,7 @@ class SASRec(RankingModel):
                 len(data.items), self.n_dimensions, self.window, self.dropout
             ),
             losses,
-            n_epochs=n_epochs,
+            n_epochs=self.n_epochs or 12,
             learning_rate=self.learning_rate,
             weight_decay=self.weight_decay,
             seed=self.seed,

@@ -9,18 +9,6 @@ from torch import Tensor, nn
 
 from helpers.compute.progress import progress
 from helpers.compute.threads import single_torch_thread
-from helpers.data.interactions import Interactions
-
-MOST_EVENTS = 15_000_000  # beyond these, the usual number of epochs may take hours
-
-
-def epoch_count(asked: int | None, usual: int, data: Interactions) -> int:
-    if asked is None and (events := int(data.event_starts[-1])) > MOST_EVENTS:
-        raise ValueError(
-            f"{usual} epochs over {events:,} events may take hours. Fit on a sample of the users, "
-            "or give n_epochs= to go ahead."
-        )
-    return asked or usual
 
 
 def in_batch_logits(

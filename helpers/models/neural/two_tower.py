@@ -21,7 +21,7 @@ from helpers.data.queries import Queries
 from helpers.models.base import RankingModel
 from helpers.models.factors import FactorModel, Side, unbiased
 from helpers.models.grades import Grades
-from helpers.models.neural.training import epoch_count, in_batch_logits, train
+from helpers.models.neural.training import in_batch_logits, train
 from helpers.models.settings import Count, Fraction, NonNegative, Positive, Seed, factor_count
 
 BATCH = 128  # users
@@ -50,7 +50,7 @@ class TwoTower(FactorModel, RankingModel):
         n_factors: The length of p and q. `None` takes 64, or as many as the matrix has.
         hidden: The share of each history that is hidden, afresh in each epoch.
         log_q: Correct for popular items being rivals more often. `False` shows why that matters.
-        n_epochs: Passes over the users. `None` takes 40, and refuses over 15 million events.
+        n_epochs: Passes over the users.
         learning_rate: Adam's first step size. It falls evenly towards zero.
         weight_decay: Each step shrinks every weight by this times the step size.
         seed: For the starting weights, and for what is hidden.
@@ -59,14 +59,13 @@ class TwoTower(FactorModel, RankingModel):
     n_factors: Count | None = None
     hidden: Fraction = 0.3
     log_q: bool = True
-    n_epochs: Count | None = None
+    n_epochs: Count = 40
     learning_rate: Positive = 0.03
     weight_decay: NonNegative = 1.0
     seed: Seed = 0
 
     def learn(self, data: Interactions) -> None:
         k = factor_count(self.n_factors, 64, data.R.shape)
-        n_epochs = epoch_count(self.n_epochs, 40, data)
         self.grades_ = Grades(data.R.data, counts=data.is_log)
         W = self.grades_.liking(data.R)
         log_q = torch.tensor(self.log_q * np.log(data.item_counts / W.nnz), dtype=torch.float32)
@@ -87,7 +86,7 @@ class TwoTower(FactorModel, RankingModel):
         self.towers_ = train(
             lambda: Towers(len(data.items), k),
             losses,
-            n_epochs=n_epochs,
+            n_epochs=self.n_epochs,
             learning_rate=self.learning_rate,
             weight_decay=self.weight_decay,
             seed=self.seed,
