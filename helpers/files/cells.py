@@ -23,14 +23,14 @@ def _records(text: bytes, separator: str, **dialect: Any) -> Any:
     return csv.reader(lines, delimiter=one, skipinitialspace=True, **dialect)
 
 
-def _quoting(text: bytes, sep: str, width: int) -> int:
-    """CSV's, if each field that opens with a quote ends with one, and holds no whole row."""
+def _stray_quote(text: bytes, sep: str, width: int) -> int | None:
+    """The line where a field opens with a quote and does not end with one, or holds a row."""
     s = re.escape(sep)
     row = "(?!)" if sep in ", " else rf"(?:[^\n{s}]*{s}){{{width - 1}}}"  # prose has those two
     quick = r'"[^"\n]*+"|[^"]*'  # the usual quoted field, or a stretch with no quotes
     field = rf'{quick}| *"(?:[^"\n]++|""|\n(?!{row}))*+" *?|(?! *")[^\n{s}]*+'
-    sound = b'"' not in text or re.fullmatch(f"(?:(?:{field})[\n{s}])*+".encode(), text)
-    return csv.QUOTE_MINIMAL if sound else csv.QUOTE_NONE
+    sound = re.match(f"(?:(?:{field})[\n{s}])*+".encode(), text) if b'"' in text else None
+    return text.count(b"\n", 0, sound.end()) if sound and sound.end() < len(text) else None
 
 
 def first_rows(text: bytes, separator: str) -> Rows:
@@ -56,7 +56,8 @@ class Table:
         start = sum(map(len, islice(io.BytesIO(text), self.skipped)))
         parts = sep.join(self.kinds).encode(), memoryview(text)[start:], b""
         self.text, self.sep = _one_byte(b"\n".join(parts), sep)
-        self.quoting = _quoting(self.text, self.sep, self.width)
+        self.stray = _stray_quote(self.text, self.sep, self.width)  # if so, quotes are letters
+        self.quoting = csv.QUOTE_NONE if self.stray else csv.QUOTE_MINIMAL
 
     def cells(self, others: bool) -> pd.DataFrame:
         """The roles' columns, a `spare` one past the last, and maybe the `others`, by position."""

@@ -16,7 +16,7 @@ from helpers.data.frames import without_repeats
 from helpers.files.cells import Table
 from helpers.files.layout import NoTableError, grid_layout, ratings_layout, titles_layout
 from helpers.files.text import texts_of
-from helpers.files.values import CellError, converted, ids, ratings, times
+from helpers.files.values import CellError, converted, ids, ratings, times, unquoted
 
 TOO_WIDE = "the row has more fields than the table. Put quotes round a value such as 3,5."
 
@@ -99,7 +99,8 @@ def read_titles(
         table = _as_text(table.dropna()).astype({"title": str}).drop_duplicates()
         if len(again := table.index[table["item"].duplicated()]):
             raise CellError("the item already has a different title.", cells.index.isin(again))
-        return table.assign(title=table["title"].str.strip()).set_index("item")
+        titles = unquoted(table["title"].str.strip(), quotes_left)
+        return table.assign(title=titles).set_index("item")
 
     layout = partial(titles_layout, chosen=_given(item=item, title=title))
     return _read(path, encoding, sheet, layout, parse)
@@ -143,13 +144,15 @@ def _parsed(table: Table, parse: Any, side: Any = None, drop: bool | None = None
         try:
             if (spills := cells["spare"].notna()).any():
                 raise CellError(TOO_WIDE, spills)
-            parsed = parse(cells, table.quoting == csv.QUOTE_NONE)
+            parsed = parse(cells, bool(table.stray))
             break
         except CellError as error:
             bad = cells.index[error.bad].tolist()
             droppable = error.droppable and drop is not None and len(bad) < len(cells)
             if not (drop and droppable):
                 advice = " To leave such rows out, pass drop_bad_rows=True." * droppable
+                if table.stray:
+                    advice += f" Line {table.skipped + table.stray} has a stray quote."
                 raise ValueError(f"line {table.lines(bad[:1])}: {error}{advice}") from None
             dropped, cells = sorted(dropped + bad), cells[~error.bad]
     if dropped:

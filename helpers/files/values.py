@@ -39,9 +39,13 @@ def converted(column: pd.Series, parse: Callable[..., pd.Series], *options: Any)
         raise CellError(str(error), error.bad[codes], error.droppable) from None
 
 
+def unquoted(texts: pd.Series, quotes_left: bool) -> pd.Series:
+    return texts.str.replace(r'^"([^"]+)"$', r"\1", regex=True) if quotes_left else texts
+
+
 def ids(texts: pd.Series, quotes_left: bool) -> pd.Series:
     """Integers if every id is a plain integer, such as 7 or 7.0; otherwise the text as typed."""
-    texts = texts.str.replace(r'^"([^"]+)"$', r"\1", regex=True) if quotes_left else texts
+    texts = unquoted(texts, quotes_left)
     reject(texts, texts.str.contains("\n"), "runs over several lines. Is a quote left open?")
     rounded = texts.str.fullmatch(r"\d[.,]\d+E\+\d\d")
     reject(texts, rounded, "is a long id that a spreadsheet has rounded. Export ids as text.")

@@ -133,6 +133,7 @@ def test_utf8_is_not_taken_for_windows_1252(read):
         ("user,item,rating\na,x,3,5", "line 2: the row has more fields"),
         ("user,item,rating\na,x,3\na,y,3,5,6,7", "line 3: the row has more fields"),
         ('user,item,rating\n"a\nb",x,3,5,6', "line 2: the row has more fields"),
+        ('Title\nuser,item,rating\n1,"Fly, The",4\n1,"Odd" Film,3', "Line 4 has a stray quote"),
         ("1,1,4\n1,2,inf", "line 2: the rating 'inf'"),
         ("a,x,1700000000\na,x,1700000900", "rating=False"),
         ("Timestamp,Name,Jaws,Emma,1917\n2025/03/14 9:00:00,Ana,5,,3", "wide=True"),

@@ -13,6 +13,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*is not Unicode")
     [
         'movieId,title,genres\n1,Léon,a|b\n2,"Fly, The",c\n3,"""Odd"" Film",\n4,1984,d\n5,,e\n',
         'Our films, spring\r\n\r\nName;ID\r\nLéon;1\r\nFly, The;2\r\n"Odd" Film;3\r\n1984;4\r\n',
+        '1\t"Léon"\n2\t"Fly, The"\n3\t"Odd" Film\n4\t1984',
         '1::Léon::Drama\n2::Fly, The::Horror\n3::"Odd" Film::Drama\n4::1984::Drama',
         'nr\tfilm\r1\tLéon\r2\tFly, The\r3\t"Odd" Film\r4\t1984\r1\tLéon',
     ],
