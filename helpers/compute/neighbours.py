@@ -12,13 +12,13 @@ from helpers.compute.threads import in_blocks
 
 
 @compiled
-def least_of_nearest(w: np.ndarray, count: int, k: int) -> float:
-    """A positive bar that only the k largest of w[:count], and ties, reach. k=0 lets all pass."""
+def least_of_nearest(w: np.ndarray, k: int) -> float:
+    """A positive bar that only the k largest weights, and ties, reach. k=0 lets all pass."""
     number = w.dtype.type  # no weight is much above 1
     bar, too_high, trial = number(1e-30 if k else -2), number(2), number(1e-30)
-    while 0 < k < count and bar <= trial < too_high * number(1 - 1e-6):
+    while 0 < k < len(w) and bar <= trial < too_high * number(1 - 1e-6):
         reach = np.int32(0)
-        for at in range(count):
+        for at in range(len(w)):
             reach = np.int32(reach + np.int32(w[at] >= trial))
         bar, too_high = (trial, too_high) if reach >= k else (bar, trial)
         if reach == k:
@@ -61,7 +61,9 @@ def _weigher(near: Candidates) -> tuple[Callable[[np.ndarray], np.ndarray], Cand
     return weigh, near._replace(D=D, d_rows=columns)
 
 
-def block_by_block(near: Candidates, votes: Callable[..., np.ndarray]) -> np.ndarray:
+def block_by_block(
+    near: Candidates, votes: Callable[..., np.ndarray], *settings: float
+) -> np.ndarray:
     """`votes` for every score, grouped so that each row of weights is fetched once."""
     weigh, (_, rows, D, columns, _) = _weigher(near)
     shape, (starts, raters, d) = np.broadcast_shapes(rows.shape, columns.shape), unpacked(D)
@@ -78,7 +80,7 @@ def block_by_block(near: Candidates, votes: Callable[..., np.ndarray]) -> np.nda
         bounds = edges[block.start : block.stop + 1]
         lines, W = order[bounds[0] : bounds[-1]], weigh(rows[order[bounds[:-1]]])
         w_rows = np.arange(len(W), dtype=np.uint32).repeat(np.diff(bounds) * columns.shape[1])
-        moves = votes(np.ascontiguousarray(W), w_rows, entries, columns[lines].ravel())
+        moves = votes(np.ascontiguousarray(W), w_rows, entries, columns[lines].ravel(), *settings)
         result[lines] = moves.reshape(len(lines), -1)
 
     in_blocks(add_up, len(edges) - 1, D.shape[1], cells=2**20)
@@ -89,4 +91,4 @@ def nearest_weights(near: Candidates, k: int | None) -> np.ndarray:
     """For a single score: each candidate's weight, or 0 if it is not among the nearest."""
     weigh, (_, rows, D, columns, _) = _weigher(near)
     w = weigh(rows.ravel())[0, D[columns.ravel()].indices]
-    return np.where(w >= least_of_nearest(w, len(w), int(k or 0)), w, 0).astype(float)
+    return np.where(w >= least_of_nearest(w, int(k or 0)), w, 0).astype(float)

@@ -55,31 +55,15 @@ def weight(
 
 
 @compiled
-def votes(
-    W: np.ndarray, w_rows: np.ndarray, D: Sparse, d_rows: np.ndarray, k: int, damping: float
-) -> np.ndarray:
-    """Σ w d / (Σ |w| + damping) for each pair of a user and an item.
-
-    UserKNN reads w = W[user, raters] and d = Dᵀ[item, raters].
-    ItemKNN reads w = W[item, rated] and d = D[user, rated].
-    """
-    starts, candidates, d = D  # row r's deviations are d[starts[r] : starts[r + 1]]
-    result, w, zero = np.zeros(len(w_rows)), np.empty(W.shape[1], W.dtype), W.dtype.type(0)
-    for pair in range(len(result)):
-        row, first = w_rows[pair], starts[d_rows[pair]]
-        count = starts[d_rows[pair] + 1] - first
-        for j in range(count):
-            w[j] = W[row, candidates[first + j]]
-
-        least = least_of_nearest(w, count, k)  # k-th largest positive weight; k = 0 keeps all
-        weighted = total = zero
-        for j in range(count):
-            say = w[j] if w[j] >= least else zero
-            weighted += say * d[first + j]
-            total += abs(say)
-        if total > 0:
-            result[pair] = weighted / (total + damping)
-    return result
+def vote(w: np.ndarray, d: np.ndarray, k: int, damping: float) -> float:
+    """Σ w d / (Σ |w| + damping) over the k largest positive w, or fewer. k = 0 keeps any w."""
+    least, zero = least_of_nearest(w, k), w.dtype.type(0)
+    weighted = total = zero
+    for j in range(len(w)):
+        say = w[j] if w[j] >= least else zero
+        weighted += say * d[j]
+        total += abs(say)
+    return weighted / (total + damping) if total > 0 else 0.0
 
 
 @dataclass(kw_only=True, eq=False)
@@ -115,13 +99,13 @@ class KNN(RatingModel):
 
     @abstractmethod
     def candidates(self, queries: Queries, items: np.ndarray) -> Candidates:
-        """The first four arguments of `votes`: W, w_rows, D and d_rows."""
+        """Where each pair's w and d are: W, its row of W, D, and its row of D."""
 
     def score(self, queries: Queries, items: np.ndarray) -> np.ndarray:
+        """The centre plus the neighbours' `vote`, for many pairs at once."""
         k, damping = int(self.n_neighbors or 0), float(self.damping)
-        candidates = self.candidates(queries, items)
-        moves = block_by_block(candidates, lambda *block: votes(*block, k, damping))
-        return self.centres(queries, items) + moves
+        voted = block_by_block(self.candidates(queries, items), vote_on_pairs, k, damping)
+        return self.centres(queries, items) + voted
 
     def score_items(self, queries: Queries) -> np.ndarray:
         return self.score(queries, np.arange(len(self.data_.items))[None, :])  # each by all items
@@ -130,8 +114,8 @@ class KNN(RatingModel):
         return self.score(queries, items[:, None])[:, 0]  # each query by its own item
 
     def weigh_all(self, R: csr_array, D: csr_array) -> PairTable:
-        """W[a, b] = weight(n, Σxy, Σx², ...), with the sums over rows a and b's co-ratings."""
-        rows = compared(R, D, self.similarity, self.data_.spread)  # D, or R for Pearson's
+        """W[a, b] = weight(sums). PairTable finds every pair's sums: n = M Mᵀ, Σxy = D Dᵀ..."""
+        rows = compared(R, D, self.similarity, self.data_.spread)  # D, rescaled; R for Pearson's
         formula = partial(
             weight,
             measure=self.similarity,
@@ -204,3 +188,19 @@ class ItemKNN(KNN, SimilarItems):
 
     def similarities(self, item: int) -> np.ndarray:
         return self.W_.rows(np.array([item]))[0]
+
+
+@compiled
+def vote_on_pairs(
+    W: np.ndarray, w_rows: np.ndarray, D: Sparse, d_rows: np.ndarray, k: int, damping: float
+) -> np.ndarray:
+    """Look up each pair's w and d, and call `vote`. D keeps its rows end to end, without gaps."""
+    starts, who, deviations = D
+    result, w = np.zeros(len(w_rows)), np.empty(W.shape[1], W.dtype)
+    for pair in range(len(result)):
+        row, first, last = w_rows[pair], starts[d_rows[pair]], starts[d_rows[pair] + 1]
+        for j in range(last - first):
+            w[j] = W[row, who[first + j]]
+        if w[: last - first].any():
+            result[pair] = vote(w[: last - first], deviations[first:last], k, damping)
+    return result
