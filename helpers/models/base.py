@@ -39,6 +39,8 @@ class Model(ABC):
     collaborative: ClassVar[bool] = False
     # Settings that `learn` does not read, so that a sweep over them needs only one fit.
     scoring_settings: ClassVar[tuple[str, ...]] = ()
+    # Whether its scores are always a new array, which may be written over without a copy.
+    fresh_scores: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         check_settings(self)
@@ -143,8 +145,7 @@ class Model(ABC):
                 "Is there a division by zero where the model has no evidence?"
             )
         kind = np.result_type(scores, np.float32)
-        kept = any(scores is value for value in list(vars(self).values()))
-        if scores.shape == shape and scores.base is None and not kept:  # made for this call alone
+        if self.fresh_scores and scores.shape == shape:
             return np.require(scores, kind, ["C", "W"])
         return np.broadcast_to(scores, shape).astype(kind, order="C")
 

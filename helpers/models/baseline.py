@@ -27,7 +27,7 @@ class Baseline(RatingModel):
     user_damping: NonNegative | None = None
     item_damping: NonNegative | None = None
 
-    collaborative = True
+    collaborative = fresh_scores = True
 
     def _biases(self, data: Interactions) -> Biases:
         return Biases.fit(data, self.user_damping, self.item_damping)

@@ -45,7 +45,7 @@ class EASE(RankingModel, SimilarItems):
     damping: NonNegative | None = None
     recency: Decay = 1.0
 
-    collaborative = True
+    collaborative = fresh_scores = True
     scoring_settings = ("recency",)
 
     def learn(self, data: Interactions) -> None:

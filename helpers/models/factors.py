@@ -32,7 +32,7 @@ def unbiased(factors: np.ndarray) -> Side:
 class FactorModel(SimilarItems):
     """A model with a short vector for each user and each item."""
 
-    collaborative = True
+    collaborative = fresh_scores = True
 
     def keep(self, users: Side, items: Side, mean: float = 0) -> None:
         self.mean_, (self.b_u_, self.P_), (self.b_i_, self.Q_) = mean, users, items

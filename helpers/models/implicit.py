@@ -17,7 +17,7 @@ from scipy.sparse import csr_array
 
 from helpers.compute.progress import rounds
 from helpers.data.interactions import Interactions
-from helpers.data.matrix import mask, refill
+from helpers.data.matrix import mask
 from helpers.data.queries import Queries
 from helpers.models.base import RankingModel
 from helpers.models.factors import FactorModel, Side, unbiased
@@ -50,8 +50,7 @@ class ImplicitALS(FactorModel, RankingModel):
     seed: Seed = 0
 
     def confidence(self, R: csr_array) -> csr_array:
-        g = self.grades_(R.data)  # the ratings, on a scale of 1 to 5
-        return refill(R, (self.alpha * (g / 4) ** 2).astype(np.float32))
+        return (self.alpha * self.grades_.liking(R)).astype(np.float32)  # alpha · (g / 4)²
 
     def solve(self, W: csr_array, others: np.ndarray) -> np.ndarray:
         """One side's factors, given the other's: the formula for p_u, for each row of W."""

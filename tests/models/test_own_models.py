@@ -31,15 +31,14 @@ def test_a_nan_names_the_model_and_the_user():
         model.recommend("b")
 
 
-@pytest.mark.parametrize("view", [False, True])
-def test_making_a_list_leaves_a_models_own_table_alone(view):
+def test_making_a_list_leaves_a_models_own_table_alone():
     class Stored(Fixed):
         def score_items(self, queries):
-            return self.given[:1] if view else self.given
+            return self.given["table"]
 
-    model = Stored(np.array([[4.0, 3, 2, 1]])).fit(RATINGS)
+    model = Stored({"table": np.array([[4.0, 3, 2, 1]])}).fit(RATINGS)
     assert model.recommend("a").item.tolist() == [4, 5]
-    assert_array_equal(model.given, [[4, 3, 2, 1]])
+    assert_array_equal(model.given["table"], [[4, 3, 2, 1]])
 
 
 @pytest.mark.parametrize("seed", range(20))
