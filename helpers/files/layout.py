@@ -4,17 +4,14 @@ import re
 from reprlib import repr as brief
 
 from helpers.files.cells import Rows, Table, first_rows
-from helpers.files.names import IDS, OF_RATINGS, OF_TITLES, Chosen, Names, matches, plain, settle
+from helpers.files.names import IDS, OF_RATINGS, OF_TITLES, USERS, Chosen, is_named, matches, settle
 
 SEPARATORS = ("\t", "::", ";", "|", ",", " ")
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?").fullmatch
 OPINION = r"(?i)[+-]?[\d.,]+|yes|no|true|false|(dis)?liked?|good|bad|[*★☆]+|\d.*(stars?|/\d+)"
-TIME = r"\d{9,}(\.\d+)?|\d+[-/]\d+[-/]\d.*"
+TIME, DAY = r"\d{9,}(\.\d+)?|\d+[-/]\d+[-/]\d.*", r"(?!\d{9})[^:]+"
+NO_RATINGS = "of ratings. Give sep=, or for a log, rating=False"
 GRID = "If the file has a column for each item, pass wide=True."
-
-
-class NoTableError(ValueError):
-    """Nothing in the text looks like the table that was asked for."""
 
 
 def _column(rows: Rows, at: int) -> list[str]:
@@ -25,7 +22,7 @@ def _all(pattern: str, values: list[str]) -> bool:
     return bool(values) and all(re.fullmatch(pattern, value) for value in values)
 
 
-def _top(text: bytes, sep: str | None, names: Names, chosen: Chosen, least: int) -> tuple:
+def _top(text: bytes, sep: str | None, names: dict, chosen: Chosen, least: int) -> tuple:
     """The separator under which the first rows look most like a table; those rows; where the table
     starts; and whether it starts with a header, which names two roles or more."""
     named = {role: name for role, name in chosen.items() if isinstance(name, str)}
@@ -43,14 +40,13 @@ def _top(text: bytes, sep: str | None, names: Names, chosen: Chosen, least: int)
             clean = sum(not re.search(r"[\t;|,]\S|::", row[0]) for row in wide)
             numbers = sum(any(map(NUMBER, row[:3])) for row in wide)
             options.append(((0, clean, usual, numbers), separator, rows, rows.index(wide[0]), 0))
-    if not options and names is OF_TITLES:
-        raise NoTableError("found no rows with an item's id and its title.")
     if not options:
-        raise NoTableError("found no rows of ratings. Give sep=, or for a log, rating=False.")
+        wanted = "with an item's id and its title" if names is OF_TITLES else NO_RATINGS
+        raise LookupError(f"found no rows {wanted}.")
     return max(options, key=lambda option: option[0])[1:]
 
 
-def ratings_layout(text: bytes, sep: str | None, header: bool | None, chosen: Chosen) -> Table:
+def find_ratings(sep: str | None, header: bool | None, text: bytes, chosen: Chosen) -> Table:
     """The columns that a header names, or else user, item, rating and timestamp in that order."""
     order = [role for role in OF_RATINGS if chosen.get(role) is not False]
     separator, rows, at, named = _top(text, sep, OF_RATINGS, chosen, 2 + ("rating" in order))
@@ -59,9 +55,9 @@ def ratings_layout(text: bytes, sep: str | None, header: bool | None, chosen: Ch
         return Table(text, separator, at + 1, top, _by_name(top, below, chosen))
     counted = "".join(top) == "".join(map(str, range(sum(map(bool, top)))))  # as pandas writes
     wordy = not any(map(NUMBER, top)) and ("rating" in order or _all(r"\d+", _column(below, 1)))
-    grid = len(top) > 3 and matches(top[:1], [["", "name", "timestamp"], *OF_RATINGS["user"]])
+    grid = len(top) > 3 and matches(top[:1], ["|name|timestamp", *USERS])
     if header is None and (counted or wordy or grid):
-        raise NoTableError(
+        raise LookupError(
             f"the row {brief(top)} may be a header, but its names are not usual ones. Give user=, "
             f"item= and rating=, with header=True or header=False. {GRID}"
         )
@@ -74,8 +70,8 @@ def ratings_layout(text: bytes, sep: str | None, header: bool | None, chosen: Ch
 
 
 def _by_name(header: list[str], rows: Rows, chosen: Chosen) -> dict[str, int]:
-    if plain(header[0]) == "name" and not matches(header, [IDS, *OF_RATINGS["user"]]):
-        chosen = {"user": 0} | chosen  # a person's, unless it is that of an item with an id
+    if is_named(header[0], "name") and not matches(header, [IDS, "artist|album", *USERS]):
+        chosen = {"user": 0} | chosen  # a person's, unless it is a song's, or an item's with an id
     columns = settle(header, OF_RATINGS, chosen)
     if missing := [role for role in ("user", "item") if role not in columns]:
         raise ValueError(
@@ -83,13 +79,13 @@ def _by_name(header: list[str], rows: Rows, chosen: Chosen) -> dict[str, int]:
             f"{GRID} If it is one person's list, use match_titles, as in chapter 12."
         )
     for at in set(range(len(header))) - set(columns.values()):
-        name, values = plain(header[at]), _column(rows, at)
-        if name == "time" and "timestamp" in columns and _all(r"\d\d?:.*", values):
-            columns |= {"clock": at} if _all("[^:]+", _column(rows, columns["timestamp"])) else {}
-        unclaimed = "rating" not in columns | chosen and not re.fullmatch(".*(id|year)|", name)
+        name, values = header[at], _column(rows, at)
+        if is_named(name, "time") and "timestamp" in columns and _all(r"\d\d?:.*", values):
+            columns |= {"clock": at} if _all(DAY, _column(rows, columns["timestamp"])) else {}
+        unclaimed = "rating" not in columns | chosen and not is_named(name, ".*(id|year)|")
         if unclaimed and _all(OPINION, values):
             raise ValueError(
-                f"the column {brief(header[at])} may hold the rating. Name it with rating=, "
+                f"the column {brief(name)} may hold the rating. Name it with rating=, "
                 "or pass rating=False to read each row as one event."
             )
     return columns
@@ -108,36 +104,34 @@ def _check_order(rows: Rows, separator: str) -> None:
         raise ValueError("the third column looks like times. For a log, pass rating=False.")
 
 
-def grid_layout(
-    text: bytes, sep: str | None, header: bool | None, chosen: Chosen, side: str
-) -> Table:
+def find_grid(side: str, sep: str | None, header: bool | None, text: bytes, chosen: dict) -> Table:
     """`side` is what a row stands for. Its column is the one so named, or else the first."""
-    tiers = [*OF_RATINGS[side], ["name", "yourname"], ["id", "email", "emailaddress"]]
+    tiers = [*OF_RATINGS[side], "(your)?name", "id|email(address)?"]
     names = {side: tiers, "timestamp": OF_RATINGS["timestamp"]}
     separator, rows, _, _ = _top(text, sep, names, chosen, 2)
     width = max(map(len, rows))
     at, top = next((at, row) for at, row in enumerate(rows) if len(row) > max(1, width // 2))
-    if header is None:
-        header = not top[0] or not all(map(NUMBER, filter(None, top[1:])))
-        header = header or bool(matches(top, tiers))
-        if not header and not NUMBER(top[0]):
-            raise ValueError(f"is {brief(top)} a header? Pass header=True or header=False.")
+    named = not top[0] or matches(top, tiers) or not all(map(NUMBER, filter(None, top[1:])))
+    if header is None and not named and not NUMBER(top[0]):
+        raise ValueError(f"is {brief(top)} a header? Pass header=True or header=False.")
+    header = bool(named if header is None else header)
     top = top if header else [""] * width
     columns, ids = settle(top, names, chosen), _column(rows[at + header :], 0)
     if side not in columns | chosen:
-        if 0 in columns.values() or (all(map(NUMBER, ids)) and len(set(ids)) < len(ids)):
+        rated = all(map(NUMBER, ids)) and (top[0] or len(set(ids)) < len(ids))
+        if rated or 0 in columns.values():
             raise ValueError(f"no column names the {side}s. Give {side}=, or {side}=False.")
         columns[side] = 0
     return Table(text, separator, at + header, top, columns)
 
 
-def titles_layout(text: bytes, chosen: Chosen) -> Table:
+def find_titles(text: bytes, chosen: Chosen) -> Table:
     """The columns that a header names, or else the first two, if the second looks like titles."""
     separator, rows, at, named = _top(text, None, OF_TITLES, chosen, 2)
     top = rows[at]
     columns = settle(top, OF_TITLES, chosen if named else {"item": 0, "title": 1} | chosen)
     if len(columns) == 2 and not named:
-        ids, titles = (_column(rows[at:], place) for place in columns.values())
+        ids, titles = (_column(rows[at:], columns[role]) for role in OF_TITLES)
         named = str in map(type, chosen.values()) or (_all(r"\d+", ids[1:]) and not NUMBER(ids[0]))
         plausible = {title for title in titles if not NUMBER(title) and "|" not in title}
         if len(top) > 2 and "title" not in chosen and (named or len(plausible) < 0.6 * len(titles)):

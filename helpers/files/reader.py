@@ -2,8 +2,8 @@
 
 import csv
 import warnings
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -13,10 +13,11 @@ from typing import Any, Literal
 import pandas as pd
 
 from helpers.data.frames import without_repeats
-from helpers.files.cells import Table
-from helpers.files.layout import NoTableError, grid_layout, ratings_layout, titles_layout
+from helpers.files.cells import QUOTED, Table
+from helpers.files.layout import find_grid, find_ratings, find_titles
+from helpers.files.names import NOT_ITEMS, is_named
 from helpers.files.text import texts_of
-from helpers.files.values import CellError, converted, ids, ratings, times, unquoted
+from helpers.files.values import ids, ratings, times
 
 TOO_WIDE = "the row has more fields than the table. Put quotes round a value such as 3,5."
 
@@ -43,10 +44,8 @@ def read_ratings(
 
     Args:
         path: Text, `.gz`, `.xlsx`, Parquet or JSON lines, with one rating or event to a row.
-        user: The column of user ids: its name, or its position counted from 0.
-        item: The column of item ids, likewise.
-        rating: The column of ratings, likewise; `False` reads a log.
-        timestamp: The column of times, likewise; `False` reads none.
+        user, item, rating, timestamp: Each one's column, by name or by position counted from 0.
+            `rating=False` reads a log, and `timestamp=False` reads no times.
         sep: The text between fields.
         header: Whether a row names the columns.
         decimal: The decimal mark, `"."` or `","`.
@@ -59,24 +58,19 @@ def read_ratings(
     """
     if decimal not in (None, ".", ",") or wide not in (False, True, "items"):
         raise ValueError("decimal must be '.' or ',', and wide must be True, False or 'items'.")
-    chosen = _given(user=user, item=item, rating=rating, timestamp=timestamp)
-    side = wide and ("item" if wide == "items" else "user")
-    find = partial(grid_layout, side=side) if side else ratings_layout
-
-    def parse(cells: pd.DataFrame, quotes_left: bool) -> pd.DataFrame:
-        table = {role: converted(cells[role], ids, quotes_left) for role in ("user", "item")}
-        if "rating" in cells:
-            table["rating"] = converted(cells["rating"], ratings, decimal)
-        if "timestamp" in cells and (when := cells["timestamp"]).notna().any():
-            if "clock" in cells:
-                when = when.astype("string").str.cat(cells["clock"].astype("string"), sep=" ")
-            plain = when.dtype.kind == "i" and when.notna().all()
-            table["timestamp"] = when.astype("int64") if plain else converted(when, times, dayfirst)
-        return pd.DataFrame(table, copy=False)
-
-    layout = partial(find, sep=sep, header=header, chosen=chosen)
-    table = _read(path, encoding, sheet, layout, parse, side, drop_bad_rows)
-    return _as_text(without_repeats(table) if "rating" in table else table).reset_index(drop=True)
+    side = "item" if wide == "items" else "user"
+    layout = partial(find_grid, side) if wide else find_ratings
+    chosen = {"user": user, "item": item, "rating": rating, "timestamp": timestamp}
+    numbers, moments = partial(ratings, decimal=decimal), partial(times, dayfirst=dayfirst)
+    parsers = {"user": ids, "item": ids, "rating": numbers, "timestamp": moments}
+    with _opened(path, encoding, sheet, partial(layout, sep, header), chosen) as table:
+        cells = _melted(table, side) if wide else table.cells()
+        found = _parsed(table, cells, parsers, drop_bad_rows)
+    if table.dropped:
+        lines = table.lines(sorted(table.dropped)[:5])
+        note = f"Dropped {len(table.dropped):,} bad row(s), first on line(s) {lines}."
+        warnings.warn(note, stacklevel=2)
+    return _as_text(without_repeats(found) if "rating" in found else found).reset_index(drop=True)
 
 
 def read_titles(
@@ -89,88 +83,72 @@ def read_titles(
 ) -> pd.DataFrame:
     """Read a `title` for each item, for `with_titles`, from a file that `read_ratings` could open.
 
-    Each row holds an item's id and then its title, unless a header with usual names, such as
-    `ISBN` and `Book-Title`, says otherwise. `item` and `title` give the columns by name or
-    position. `encoding` and `sheet` are as in `read_ratings`.
+    It takes the columns that a header names, such as `ISBN` and `Book-Title`, or else the first
+    two. `item` and `title` choose others. The options work as in `read_ratings`.
     """
-
-    def parse(cells: pd.DataFrame, quotes_left: bool) -> pd.DataFrame:
-        table = cells[["title"]].assign(item=converted(cells["item"], ids, quotes_left))
-        table = _as_text(table.dropna()).astype({"title": str}).drop_duplicates()
-        if len(again := table.index[table["item"].duplicated()]):
-            raise CellError("the item already has a different title.", cells.index.isin(again))
-        titles = unquoted(table["title"].str.strip(), quotes_left)
-        return table.assign(title=titles).set_index("item")
-
-    layout = partial(titles_layout, chosen=_given(item=item, title=title))
-    return _read(path, encoding, sheet, layout, parse)
+    with _opened(path, encoding, sheet, find_titles, {"item": item, "title": title}) as table:
+        found = _parsed(table, table.cells(), {"item": ids, "title": lambda texts: (texts, {})})
+        found = _as_text(found[found["title"] != ""]).drop_duplicates()
+        table.without(found, found["item"].duplicated(), "the item already has a different title.")
+    return found.set_index("item")
 
 
 def _as_text(table: pd.DataFrame) -> pd.DataFrame:
-    return table.astype({n: table[n].cat.categories.dtype for n in table.select_dtypes("category")})
+    return table.astype(dict.fromkeys(table.select_dtypes(exclude="number"), str))
 
 
-def _given(**options: Any) -> dict[str, Any]:
-    return {role: x for role, x in options.items() if x is not None and x is not True}
-
-
-def _read(
-    path: str | PathLike[str],
-    encoding: str | None,
-    sheet: str | None,
-    find: Callable[[bytes], Table],
-    *parsing: Any,
-) -> pd.DataFrame:
-    """The file's table, or that of the one sheet in which `find` sees any."""
+@contextmanager
+def _opened(
+    path: Any, encoding: str | None, sheet: str | None, layout: Callable, options: dict
+) -> Iterator[Table]:
+    """The file's table, or that of its one sheet with any. Errors will name the file."""
+    chosen = {role: x for role, x in options.items() if x is not None and x is not True}
     try:
-        texts, found = texts_of(Path(path).expanduser(), encoding, sheet), []
+        texts, tables = texts_of(Path(path).expanduser(), encoding, sheet), []
         for text in texts.values():
-            with suppress(*[NoTableError] * (len(texts) > 1)):  # a sheet of notes
-                found.append(find(text))
-        if len(found) != 1:
+            with suppress(*[LookupError] if len(texts) > 1 else []):  # a sheet of notes
+                tables.append(layout(text, chosen))
+        if len(tables) != 1:
             raise ValueError(f"choose one of the sheets {list(texts)} with sheet=.")
-        return _parsed(found[0], *parsing)
+        yield tables[0]
     except (ValueError, LookupError, csv.Error) as error:
         raise ValueError(f"{path}: {error}") from None
 
 
-def _parsed(table: Table, parse: Any, side: Any = None, drop: bool | None = None) -> pd.DataFrame:
-    """What `parse` makes of the cells, or an error that names the line at fault."""
-    cells = table.cells(others=bool(side))
-    if (cells := _melted(cells, table.names, side) if side else cells).empty:
+def _parsed(table: Table, cells: pd.DataFrame, parsers: dict, drop: Any = None) -> pd.DataFrame:
+    """The values in each role's column, or an error that names the line at fault."""
+    if cells.empty:
         raise ValueError("there are no rows below the header.")
-    dropped: list[int] = []
-    while True:
-        try:
-            if (spills := cells["spare"].notna()).any():
-                raise CellError(TOO_WIDE, spills)
-            parsed = parse(cells, bool(table.stray))
-            break
-        except CellError as error:
-            bad = cells.index[error.bad].tolist()
-            droppable = error.droppable and drop is not None and len(bad) < len(cells)
-            if not (drop and droppable):
-                advice = " To leave such rows out, pass drop_bad_rows=True." * droppable
-                if table.stray:
-                    advice += f" Line {table.skipped + table.stray} has a stray quote."
-                raise ValueError(f"line {table.lines(bad[:1])}: {error}{advice}") from None
-            dropped, cells = sorted(dropped + bad), cells[~error.bad]
-    if dropped:
-        note = f"Dropped {len(dropped):,} bad row(s), first on line(s) {table.lines(dropped[:5])}."
-        warnings.warn(note, stacklevel=4)
-    return parsed
+    cells, columns = table.without(cells, cells["spare"].notna(), TOO_WIDE, drop), {}
+    for role in [role for role in parsers if role in cells]:
+        rows, texts = slice(None), cells[role].reset_index(drop=True)
+        if role != "timestamp":  # the others repeat, so each distinct text is parsed once
+            rows, distinct = pd.factorize(texts, use_na_sentinel=False)
+            texts = pd.Series(distinct, name=role, dtype="string").fillna("").str.strip()
+            texts = texts.str.replace(QUOTED, r"\1", regex=True) if table.stray else texts
+        elif texts.isna().all():
+            continue
+        values, faults = parsers[role](texts)
+        for fault, bad in faults.items():
+            if bad.any():
+                text = texts[bad].astype("string").fillna("").iloc[0][:60]
+                said = f"the {role} {text!r} {fault}" if text else f"the {role} is empty."
+                said += " To ignore the column, pass timestamp=False." * (role == "timestamp")
+                rest = table.without(cells, bad.to_numpy(bool)[rows], said, drop)
+                return _parsed(table, rest, parsers, drop)
+        columns[role] = values.array[rows]
+    return pd.DataFrame(columns, cells.index, copy=False)
 
 
-def _melted(cells: pd.DataFrame, names: list[str], side: str) -> pd.DataFrame:
+def _melted(table: Table, side: str) -> pd.DataFrame:
     """A row for each filled cell of a grid. Unnamed rows and columns are numbered from 1."""
+    cells, names = table.cells(others=True), table.names
     places = [at for at in range(len(names)) if at in cells]
     labels = {at: names[at] if any(names) else str(n) for n, at in enumerate(places, 1)}
-    values = cells[places].astype("string").stack().dropna()
-    numeric = values.str.match(r"[-+−.,]?\d").groupby(level=1).any()
-    if words := numeric.index[~numeric].tolist():
-        note = f"Left out columns with no numbers: {brief([labels[at] for at in words])}."
-        warnings.warn(note, stacklevel=5)
-    values = values.drop(words, level=1)
+    grid, other = cells[places].dropna(axis=1, how="all"), "item" if side == "user" else "user"
+    numeric = {at for at in grid if grid[at].cat.categories.str.match(r"[-+−.,]?\d").any()}
+    if left := {x: labels[x] for x in grid if x not in numeric or is_named(labels[x], NOT_ITEMS)}:
+        warnings.warn(f"Left out columns with no ratings: {brief([*left.values()])}.", stacklevel=3)
+    values = grid.drop(columns=list(left)).astype(object).stack().dropna().reset_index(level=1)
     rows = cells.drop(columns=places).assign(**{side: cells.get(side, range(1, len(cells) + 1))})
-    other = {"item" if side == "user" else "user": values.index.get_level_values(1).map(labels)}
-    return rows.loc[values.index.get_level_values(0)].assign(**other, rating=values.array)
+    return rows.loc[values.index].assign(**{other: values.level_1.map(labels)}, rating=values[0])

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from zipfile import BadZipFile, ZipFile
 
 import pandas as pd
+from charset_normalizer import from_bytes
 
 LIMIT = 1_500_000_000  # bytes, unpacked. MovieLens 32m's ratings have 0.9 billion.
 TOO_LARGE = f"it holds more than {LIMIT / 1e9} GB. Read a part of it, or load it with pandas."
@@ -34,48 +35,37 @@ def texts_of(path: Path, encoding: str | None, sheet: str | None) -> dict[str, b
         raise ValueError(f"the file is damaged, or not a {path.suffix} ({error}).") from None
     if raw.startswith(b"PAR1"):
         return {"": _converted(raw, "Parquet")}
-    raw = _decoded(raw, encoding, path)
+    raw = (raw.decode(encoding) if encoding else _decoded(raw, path)).lstrip("\ufeff").encode()
     if re.match(rb'[\s\[]*\{\s*"', raw):
         return {"": _converted(raw, "JSON")}
     return {"": raw.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in raw else raw}
 
 
-def _decoded(raw: bytes, encoding: str | None, path: Path) -> bytes:
-    from charset_normalizer import from_bytes
-
-    if encoding:
-        return raw.decode(encoding).removeprefix("\ufeff").encode()
+def _decoded(raw: bytes, path: Path) -> str:
     matches = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10)
     # UTF-8 wins wherever it fits: the library's own ranking can prefer IÃ±igo to Iñigo.
     match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-    if match is None:
+    if match is None or "\0" in str(match)[:9]:
         raise ValueError("this is not UTF-8, UTF-16 or Windows-1252 text. Give its encoding=.")
-    if match.encoding == "utf_8":
-        return raw.removeprefix("\ufeff".encode())
-    text = str(match)
-    if match.encoding == "cp1252" and (word := re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}", text)):
-        warnings.warn(
-            f"{path.name} is not Unicode, so it was read as Windows-1252. If {word[0]!r} is "
-            "misspelt, give its encoding=, such as 'cp1250'.",
-            stacklevel=5,
-        )
-    return text.encode()
+    if match.encoding == "cp1252" and (word := re.search(r"\w{,20}[^\0-\x7f]\w{,20}", str(match))):
+        note = f"{path.name} is not Unicode, so it was read as Windows-1252. If {word[0]!r} is"
+        warnings.warn(f"{note} misspelt, give its encoding=, such as 'cp1250'.", stacklevel=6)
+    return str(match)
 
 
 def _converted(raw: bytes, kind: str) -> bytes:
     import duckdb
 
     with TemporaryDirectory() as folder, duckdb.connect() as database:
-        (source := Path(folder, "in")).write_bytes(raw)
+        (file := Path(folder, "table")).write_bytes(raw)
         try:
-            table, paths = f"FROM read_{kind}($1)", [str(source), str(Path(folder, "out"))]
-            [counts] = database.execute(f"SELECT count(COLUMNS(*)) {table}", paths[:1]).fetchall()
-            if sum(counts) > LIMIT / 8:
+            table = (database.read_json if kind == "JSON" else database.read_parquet)(str(file))
+            if len(table) * len(table.columns) > LIMIT / 8:
                 raise ValueError(TOO_LARGE)
-            database.execute(f"COPY ({table}) TO $2 (FORMAT csv, DELIMITER '\t')", paths)
+            table.write_csv(f"{file}.tsv", sep="\t")
         except duckdb.Error:
             raise ValueError(f"it looks like {kind}, but is damaged, or is not a table.") from None
-        return Path(paths[1]).read_bytes()
+        return Path(f"{file}.tsv").read_bytes()
 
 
 def _sheets(path: Path, sheet: str | None) -> dict[str, bytes]:

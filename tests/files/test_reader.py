@@ -92,6 +92,7 @@ def rows(ratings):
         ("1, 10, 4\n2, 10, 5", [(1, 10, 4), (2, 10, 5)]),
         ('"User-ID";"ISBN";"Book-Rating"\n"5";"034545104X";"0"', [(5, "034545104X", 0)]),
         (",title,movieId,Score,USER_ID\n0,Up,7,4,1", [(1, 7, 4)]),
+        ("Name,Film,Rating\nAna,Jaws,4", [("Ana", "Jaws", 4)]),
         ("Student,Recipe,Rating (1-5)\nAna,mint,4", [("Ana", "mint", 4)]),
         (
             "Survey, autumn, 2024\n\nuser,item,rating,,\n1,2,3,,\n,,,,\n \n2,2,4,,",
@@ -104,6 +105,13 @@ def rows(ratings):
             [(1, 2, 3, 86400), (2, 2, 3, 1036800)],
         ),
         ("1,2,3,1970-01-01T02:00:00+01:00", [(1, 2, 3, 3600)]),
+        ("1,2,3,14/01/1970 9:00 UTC+10", [(1, 2, 3, 13 * 86400 - 3600)]),
+        ("1,2,3,1970-01-02 \n1,3,3,1970-01-03", [(1, 2, 3, 86400), (1, 3, 3, 172800)]),
+        ("1,2,3,1700000000.5\n1,3,3,2.25", [(1, 2, 3, 1700000000.5), (1, 3, 3, 2.25)]),
+        ("user,item,rating,date,time\n1,2,3,19700102,00:01", [(1, 2, 3, 86460)]),
+        ("user,item,rating,timestamp,time\n1,2,3,1700000000,22:13", [(1, 2, 3, 1700000000)]),
+        ("user,item,rating,date\n1,2,3,", [(1, 2, 3)]),
+        ('"1";"Odd" Film;"3"\n"2";"x";"4"', [(1, '"Odd" Film', 3), (2, "x", 4)]),
     ],
 )
 def test_ordinary_files(read, text, expected):
@@ -143,6 +151,14 @@ def test_utf8_is_not_taken_for_windows_1252(read):
         ("user,item,points\n1,4,3", "'points' may hold the rating"),
         ("0,1,2\n7,9,4", "header=True"),
         ("1,1,4,01.2025\n1,1,5,12.2024", "part of a date"),
+        ("1,1,4,01.2021\n1,1,5,12.2020", "part of a date"),
+        ("1,1,4,05.11\n1,1,5,14.10", "part of a date"),
+        ("1,1,4,02/03/2025 0:30 GMT+1", "dayfirst="),
+        ("1,1,4,2024/01/05\n1,2,4,02/01/2024\n1,3,4,2024/01/06", "line 2: the timestamp"),
+        ("1,1,4,13/01/2024\n1,2,4,2024-01-05\n1,3,4,14/01/2024", "line 2: the timestamp"),
+        ("1,1,4,5\n1,2,4,1e300", "line 2: the timestamp"),
+        ("1;1;3,5\n1;2;n.a.", "line 2: the rating 'n.a.'"),
+        ("user,item,rating\n1,2,3".encode("utf-16-le"), "encoding="),
         ("1,1,4\n1,9.78E+12,4", "drop_bad_rows=True"),
         ('{"user": 1, ' + "x" * 9000, r"^.{0,250}JSON.{0,80}$"),
         ("1,1,4\n1,2," + "x" * 9000, r"^.{0,350}$"),
@@ -169,6 +185,7 @@ def test_faults_are_named(read, text, words):
         ("1,2,3,nice", {"timestamp": False}, (1, 2, 3)),
         ("user,item,rating,score\n1,2,3,4", {"rating": "score"}, (1, 2, 4)),
         ("wie,was,note\n1,2,3", {"user": "was", "item": "wie", "rating": "note"}, (2, 1, 3)),
+        ("Name,Artist,Plays\nAna,Blur,3", {"user": "Name"}, ("Ana", "Blur", 3)),
         ("1~2~3", {"sep": "~"}, (1, 2, 3)),
         ("Ќира,x,3".encode("cp1251"), {"encoding": "cp1251"}, ("Ќира", "x", 3)),
     ],
@@ -318,12 +335,31 @@ def test_a_file_past_the_limit_is_refused(read, name, monkeypatch):
         read(gzip.compress(raw) if name.endswith("gz") else raw, name)
 
 
+def test_parquet_past_the_limit_is_refused_by_its_cells(tmp_path, monkeypatch):
+    monkeypatch.setattr(file_text, "LIMIT", 100_000)
+    duckdb.sql("SELECT 1 AS user, 2 AS item FROM range(50_000)").write_parquet(
+        str(path := tmp_path / "small.parquet")
+    )
+    assert path.stat().st_size < 100_000
+    with pytest.raises(ValueError, match="holds more than"):
+        read_ratings(path)
+
+
 def test_bad_rows_are_dropped_on_request_with_their_count_and_lines(read):
     text = "user;item;rating\n1;1;4\n1;9,78E+12;4\n\n2;1;good\n2;2;3;4;5;6;7\n3;1;2"
     with pytest.warns(UserWarning, match=r"Dropped 3 bad row.*3, 5, 6\."):
         assert rows(read(text, drop_bad_rows=True)) == [(1, 1, 4), (3, 1, 2)]
     with pytest.raises(ValueError, match="dayfirst="):
         read("1,2,3,02/01/1970\n1,3,3,01/01/1970", drop_bad_rows=True)
+
+
+@pytest.mark.parametrize(
+    ("odd", "usual"), [("0", "1970-01-02"), ("soon", "1970-01-02"), ("soon", "86400")]
+)
+def test_an_odd_first_time_is_dropped_and_the_usual_ones_kept(read, odd, usual):
+    with pytest.warns(UserWarning, match=r"Dropped 1 bad row.* 1\."):
+        found = read(f"1;1;4;{odd}\n1;2;4;{usual}\n1;3;4;{usual}", drop_bad_rows=True)
+    assert rows(found) == [(1, 2, 4, 86400), (1, 3, 4, 86400)]
 
 
 @pytest.mark.parametrize(
@@ -352,12 +388,28 @@ def test_grids(read, text, options, expected):
 
 
 def test_a_grid_says_what_it_leaves_out_or_cannot_tell(read):
-    with pytest.warns(UserWarning, match="no numbers.*Comments"):
+    with pytest.warns(UserWarning, match="no ratings.*Comments"):
         assert rows(read("Name,Jaws,Comments\nAna,5,fun", wide=True)) == [("Ana", "Jaws", 5)]
     with pytest.raises(ValueError, match="line 3: the rating 'unseen'"):
         read("Name,Jaws,Emma\nAna,5,1\nBen,unseen,2", wide=True)
+
+
+@pytest.mark.parametrize("text", ["Timestamp,Jaws,Emma\n2025/03/14,5,1", "Jaws,Emma\n5,4\n3,2"])
+def test_a_grid_takes_neither_times_nor_ratings_for_users(read, text):
     with pytest.raises(ValueError, match="user=False"):
-        read("Timestamp,Jaws,Emma\n2025/03/14 9:00:00,5,1", wide=True)
+        read(text, wide=True)
+
+
+@pytest.mark.parametrize("name", ["ID", "Age", "Year", "Average", "Start time"])
+def test_a_grid_leaves_out_numbers_that_are_not_ratings(read, name):
+    with pytest.warns(UserWarning, match=f"Left out.*'{name}'"):
+        found = read(f"{name},Name,Total Recall\n21,Ana,5", wide=True)
+    assert rows(found) == [("Ana", "Total Recall", 5)]
+
+
+def test_an_item_with_two_columns_in_a_grid_is_a_repeat(read):
+    with pytest.warns(UserWarning, match="Dropped 1 repeated"):
+        assert rows(read("Name,Jaws,Jaws\nAna,5,4", wide=True)) == [("Ana", "Jaws", 4)]
 
 
 def test_a_log_with_no_header(read):
