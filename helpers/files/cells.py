@@ -79,11 +79,11 @@ class Table:
             cells["timestamp"] = cells.timestamp.astype("string").str.cat(cells.clock, sep=" ")
         return cells
 
-    def lines(self, numbers: list[int]) -> str:
-        """The lines on which these records start."""
-        rows = _records(self.text, self.sep, self.quoting)
-        starts = [0, *(rows.line_num for _ in islice(rows, max(numbers)))]
-        return ", ".join(str(self.skipped + starts[number]) for number in numbers)
+    def lines(self, records: list[int]) -> str:
+        """The lines on which the first five of these records start."""
+        rows, first = _records(self.text, self.sep, self.quoting), sorted(set(records))[:5]
+        starts = [0, *(rows.line_num for _ in islice(rows, max(first)))]
+        return ", ".join(str(self.skipped + starts[number]) for number in first)
 
     def without(self, cells: pd.DataFrame, bad: Any, fault: str, drop: Any = None) -> pd.DataFrame:
         """`cells` less the `bad` rows, if we may `drop` them; or else an error with the line."""

@@ -9,8 +9,8 @@ from helpers.files.names import IDS, OF_RATINGS, OF_TITLES, USERS, Chosen, is_na
 SEPARATORS = ("\t", "::", ";", "|", ",", " ")
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?").fullmatch
 OPINION = r"(?i)[+-]?[\d.,]+|yes|no|true|false|(dis)?liked?|good|bad|[*★☆]+|\d.*(stars?|/\d+)"
-TIME, DAY = r"\d{9,}(\.\d+)?|\d+[-/]\d+[-/]\d.*", r"(?!\d{9})[^:]+"
-NO_RATINGS = "of ratings. Give sep=, or for a log, rating=False"
+TIME, DAY = r"\d{9,}(\.\d+)?|\d+[-/]\d+[-/]\d.*|.+[. ](19|20)\d\d\b.*", r"(?!\d{9})[^:]+"
+ROLES = "the position of each of user=, item=, rating= and any timestamp="
 GRID = "If the file has a column for each item, pass wide=True."
 
 
@@ -41,8 +41,8 @@ def _top(text: bytes, sep: str | None, names: dict, chosen: Chosen, least: int) 
             numbers = sum(any(map(NUMBER, row[:3])) for row in wide)
             options.append(((0, clean, usual, numbers), separator, rows, rows.index(wide[0]), 0))
     if not options:
-        wanted = "with an item's id and its title" if names is OF_TITLES else NO_RATINGS
-        raise LookupError(f"found no rows {wanted}.")
+        wanted = "ratings. Give sep=, or for a log, rating=False"
+        raise LookupError(f"found no rows of {'ids and titles' if names is OF_TITLES else wanted}.")
     return max(options, key=lambda option: option[0])[1:]
 
 
@@ -57,13 +57,11 @@ def find_ratings(sep: str | None, header: bool | None, text: bytes, chosen: Chos
     wordy = not any(map(NUMBER, top)) and ("rating" in order or _all(r"\d+", _column(below, 1)))
     grid = len(top) > 3 and matches(top[:1], ["|name|timestamp", *USERS])
     if header is None and (counted or wordy or grid):
-        raise LookupError(
-            f"the row {brief(top)} may be a header, but its names are not usual ones. Give user=, "
-            f"item= and rating=, with header=True or header=False. {GRID}"
-        )
+        doubt = f"the row {brief(top)} may be a header, but its names are not usual ones."
+        raise LookupError(f"{doubt} Give {ROLES}, and header=True or header=False. {GRID}")
     columns = settle((order + [""] * len(top))[: len(top)], OF_RATINGS, chosen)
     if set(order) - {"timestamp", *columns}:
-        raise ValueError("the options leave a role with no column. Give user=, item= and rating=.")
+        raise ValueError(f"the options leave a role with no column. Give {ROLES}.")
     if not {"rating", "timestamp"} & set(chosen):
         _check_order(rows[at:], separator)
     return Table(text, separator, 0, [""] * len(top), columns)
@@ -73,31 +71,26 @@ def _by_name(header: list[str], rows: Rows, chosen: Chosen) -> dict[str, int]:
     if is_named(header[0], "name") and not matches(header, [IDS, "artist|album", *USERS]):
         chosen = {"user": 0} | chosen  # a person's, unless it is a song's, or an item's with an id
     columns = settle(header, OF_RATINGS, chosen)
-    if missing := [role for role in ("user", "item") if role not in columns]:
-        raise ValueError(
-            f"there is no {missing[0]} column among {brief(header)}. Name it with {missing[0]}=. "
-            f"{GRID} If it is one person's list, use match_titles, as in chapter 12."
-        )
+    if (role := "item" if "user" in columns else "user") not in columns:
+        advice = f"Name it with {role}=. {GRID} For one person's list, chapter 12 has match_titles."
+        raise ValueError(f"there is no {role} column among {brief(header)}. {advice}")
     for at in set(range(len(header))) - set(columns.values()):
         name, values = header[at], _column(rows, at)
         if is_named(name, "time") and "timestamp" in columns and _all(r"\d\d?:.*", values):
             columns |= {"clock": at} if _all(DAY, _column(rows, columns["timestamp"])) else {}
         unclaimed = "rating" not in columns | chosen and not is_named(name, ".*(id|year)|")
         if unclaimed and _all(OPINION, values):
-            raise ValueError(
-                f"the column {brief(name)} may hold the rating. Name it with rating=, "
-                "or pass rating=False to read each row as one event."
-            )
+            advice = "Name it with rating=, or pass rating=False to read each row as one event."
+            raise ValueError(f"the column {brief(name)} may hold the rating. {advice}")
     return columns
 
 
 def _check_order(rows: Rows, separator: str) -> None:
     """Refuse rows that may not be a user, an item, a rating and a time."""
     width, (second, third, fourth) = len(rows[0]), (_column(rows, at) for at in (1, 2, 3))
-    numeric = all(NUMBER(value) for row in rows for value in row[1:] if value)
-    fractions = not _all(r"-?\d+(\.0+)?", second)
-    if numeric and fourth and not _all(TIME, fourth) and (width > 4 or fractions):
-        raise ValueError(f"it has {width} columns and no header. {GRID} Or else give rating=.")
+    fractions = all(map(NUMBER, second)) and not _all(r"-?\d+(\.0+)?", second)
+    if fourth and not _all(TIME, fourth) and (width > 4 or fractions):
+        raise ValueError(f"it has {width} columns and no header. {GRID} Or else give {ROLES}.")
     if separator == "," and width == 4 and _all("0|[27]?5", fourth):
         raise ValueError("is 3,5 a rating with a decimal comma? Quote it, or pass timestamp=3.")
     if _all(TIME, third):
@@ -107,7 +100,7 @@ def _check_order(rows: Rows, separator: str) -> None:
 def find_grid(side: str, sep: str | None, header: bool | None, text: bytes, chosen: dict) -> Table:
     """`side` is what a row stands for. Its column is the one so named, or else the first."""
     tiers = [*OF_RATINGS[side], "(your)?name", "id|email(address)?"]
-    names = {side: tiers, "timestamp": OF_RATINGS["timestamp"]}
+    names = {side: tiers, "timestamp": OF_RATINGS["timestamp"][:2]}
     separator, rows, _, _ = _top(text, sep, names, chosen, 2)
     width = max(map(len, rows))
     at, top = next((at, row) for at, row in enumerate(rows) if len(row) > max(1, width // 2))
@@ -116,12 +109,13 @@ def find_grid(side: str, sep: str | None, header: bool | None, text: bytes, chos
         raise ValueError(f"is {brief(top)} a header? Pass header=True or header=False.")
     header = bool(named if header is None else header)
     top = top if header else [""] * width
-    columns, ids = settle(top, names, chosen), _column(rows[at + header :], 0)
-    if side not in columns | chosen:
-        rated = all(map(NUMBER, ids)) and (top[0] or len(set(ids)) < len(ids))
-        if rated or 0 in columns.values():
-            raise ValueError(f"no column names the {side}s. Give {side}=, or {side}=False.")
-        columns[side] = 0
+    columns = settle(top, names, chosen)
+    ids = _column(rows[at + header :], columns.get(side, 0))
+    rated = all(map(NUMBER, ids)) and (top[0] or len(set(ids)) < len(ids))
+    unsure = side not in columns and (rated or 0 in columns.values())
+    if side not in chosen and (unsure or not ids):
+        raise ValueError(f"no column names the {side}s. Give {side}=, or {side}=False.")
+    columns = columns if side in chosen else {side: 0} | columns
     return Table(text, separator, at + header, top, columns)
 
 

@@ -1,10 +1,9 @@
-"""The usual names of columns, and which column of a header plays which role."""
+"""Which column plays which role. Each role has usual names, the surest first: id, then title."""
 
 import re
 from reprlib import repr as brief
 from typing import Any
 
-Names = dict[str, list[str]]  # patterns for each role, the surest first: `movieId` beats `title`
 Chosen = dict[str, Any]  # for some roles, the caller's choice: a name, a position, or False
 
 PEOPLE = "user|customer|reviewer|reader|listener|member|student|person|respondent|rater|visitor"
@@ -15,10 +14,11 @@ IDS, TITLES = f"({THINGS}|i)id|isbn|asin|sku", f"({THINGS})(name|title)|title"
 RATINGS = f"(user|star|your|my|{THINGS})?rating|ratings|(review)?score|stars|grade|overall"
 COUNTS = "weight|plays|playcount|count|hours|quantity|qty|listens|clicks|views|purchases"
 MOMENTS = "timestamp|datetime|unixtime|unixreviewtime|ts|ratedat|createdat"
-TIMES = [MOMENTS, "(rating|review|order|purchase)?date|daterated", "(event)?time"]
+TIMES = [MOMENTS, "(rating|review|order|purchase|invoice)?date|daterated", "(event)?time"]
 OF_RATINGS = dict(user=USERS, item=[IDS, THINGS, TITLES], rating=[RATINGS, COUNTS], timestamp=TIMES)
 OF_TITLES = dict(item=[f"{IDS}|id", THINGS], title=[TITLES, "name", THINGS])
-NOT_ITEMS = "id|age|year|zipcode|total|average|mean|(start|completion|lastmodified)time"
+SUMS = "(class|grand)?(total|sum|average|avg|mean)s?(rating|score|points)?"
+NOT_ITEMS = f"id|no|nr|age|howold.*|year|zipcode|date|(start|completion)?time|{MOMENTS}|{SUMS}"
 
 
 def is_named(name: str, pattern: str) -> bool:
@@ -36,7 +36,7 @@ def matches(header: list[str], tiers: list[str], choice: Any = None) -> list[int
     return next(filter(None, found), [])
 
 
-def settle(header: list[str], names: Names, chosen: Chosen) -> dict[str, int]:
+def settle(header: list[str], names: dict[str, list[str]], chosen: Chosen) -> dict[str, int]:
     """One position for each role that has any. The caller's choices are served first."""
     columns: dict[str, int] = {}
     for role in sorted(names, key=lambda role: role not in chosen):

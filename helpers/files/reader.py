@@ -19,7 +19,7 @@ from helpers.files.names import NOT_ITEMS, is_named
 from helpers.files.text import texts_of
 from helpers.files.values import ids, ratings, times
 
-TOO_WIDE = "the row has more fields than the table. Put quotes round a value such as 3,5."
+TOO_WIDE = "the row has more fields than the table. Name each column, and quote a value like 3,5."
 
 
 def read_ratings(
@@ -67,9 +67,8 @@ def read_ratings(
         cells = _melted(table, side) if wide else table.cells()
         found = _parsed(table, cells, parsers, drop_bad_rows)
     if table.dropped:
-        lines = table.lines(sorted(table.dropped)[:5])
-        note = f"Dropped {len(table.dropped):,} bad row(s), first on line(s) {lines}."
-        warnings.warn(note, stacklevel=2)
+        note = f"Dropped {len(table.dropped):,} bad {'cell' if wide else 'row'}(s), first on"
+        warnings.warn(f"{note} line(s) {table.lines(table.dropped)}.", stacklevel=2)
     return _as_text(without_repeats(found) if "rating" in found else found).reset_index(drop=True)
 
 

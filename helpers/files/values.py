@@ -8,10 +8,14 @@ import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
+from helpers.data.frames import seconds as in_seconds
+from helpers.files.names import SUMS, is_named
+
 Parsed = tuple[pd.Series, dict[str, pd.Series]]  # the values, and for each fault the cells with it
 INTEGER = r"0|-?[1-9][0-9]{0,17}|[1-8][0-9]{18}|(0|-?[1-9][0-9]{0,14})\.0+"  # that is exact
-ROUNDED = "is a long id that a spreadsheet has rounded. Export ids as text."
-NO_TIME = "is not a number or a date in the form of the others."
+HOURS = dict(EDT=-4, EST=-5, CDT=-5, CST=-6, MDT=-6, MST=-7, PDT=-7, PST=-8, CET=1, CEST=2)
+ZONES = {r"(GMT|UTC) ?(?=[+-])| \(.*": ""} | {f" {name}$": f" {h:+}" for name, h in HOURS.items()}
+NO_TIME = "is not a number, or a date in a known form that the others share."
 PART_OF_A_DATE = r"(0\d|1[0-2])\.(19|20)\d\d|[0-3]\d\.(0[1-9]|1[0-2])00"  # to four decimals
 
 
@@ -25,19 +29,22 @@ def ids(texts: pd.Series) -> Parsed:
     return texts.astype("category"), {
         "is missing.": texts == "",
         "runs over several lines. Is a quote left open?": texts.str.contains("\n"),
-        ROUNDED: texts.str.fullmatch(r"\d[.,]\d+E\+\d\d"),
+        "is an id that a spreadsheet has rounded.": texts.str.fullmatch(r"\d[.,]\d+E\+\d\d"),
+        "looks like a row of totals.": (texts == texts.iloc[-1]) & is_named(texts.iloc[-1], SUMS),
     }
 
 
 def ratings(texts: pd.Series, decimal: str | None) -> Parsed:
     """Finite numbers, written with a decimal point or a decimal comma."""
     texts = texts.str.replace("\N{MINUS SIGN}", "-")
-    if decimal is None and len(commas := texts[texts.str.fullmatch(r"[+-]?[\d.]*,[\d.,]+")]):
-        grouped = commas.str.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}")
-        if grouped.all() or texts.str.contains(r"\.\d").any():
+    marked = texts[texts.str.fullmatch(r"[+-]?\d*[.,][\d.,]+")]
+    if decimal is None and len(marked):
+        marks = set("".join(marked)) & {".", ","}
+        grouped = marked.str.fullmatch(r"[+-]?[1-9]\d{0,2}([.,]\d{3})+").all()
+        if len(marks) > 1 or (grouped and (marks == {","} or len(marked) < len(texts))):
             doubt = "could have decimals or thousands. Give decimal=',' or decimal='.'."
-            raise ValueError(f"the rating {commas.iloc[0][:60]!r} {doubt}")
-        decimal = ","
+            raise ValueError(f"the rating {marked.max()[:60]!r} {doubt}")
+        [decimal] = marks
     thousands = r"\." if decimal == "," else ","
     plain = texts.str.replace(rf"(?<=\d){thousands}(?=\d{{3}}(?!\d))", "", regex=True)
     plain = plain.mask(plain.str.contains(thousands), "").str.replace(",", ".")
@@ -52,7 +59,7 @@ def _dates(cells: pd.Series, typical: str, dayfirst: bool) -> pd.Series:
     if form and (dates := pd.to_datetime(cells, "coerce", format=form, utc=True)).notna().all():
         return dates
     # One by one, pandas reads GMT+1 as an hour behind, and swaps a day and month that do not fit.
-    rows, texts = cells.str.replace(r"(GMT|UTC) ?(?=[+-])", "", regex=True).fillna("").factorize()
+    rows, texts = cells.fillna("").replace(ZONES, regex=True).factorize()
     swapped = texts.str.match(r"\d\d?[-/.]" * dayfirst + r"(1[3-9]|[23]\d)[-/.]\d")
     alike = texts.str.match(r"\d{4}") == typical[:4].isdigit()
     sound = texts.where(alike & ~swapped & texts.str.contains(r"\d[-/. ]\w|[A-Za-z]{3}.*\d"))
@@ -61,7 +68,7 @@ def _dates(cells: pd.Series, typical: str, dayfirst: bool) -> pd.Series:
 
 def times(cells: pd.Series, dayfirst: bool | None) -> Parsed:
     """Numbers as they are, and dates as seconds since 1970, taking UTC where no zone is given."""
-    typical = median_low(map(str, cells.dropna().iloc[:60]))[:60]
+    typical = re.sub("|".join(ZONES), "", median_low(map(str, cells.dropna().iloc[:60])))[:60]
     if pd.notna(pd.to_numeric(typical, errors="coerce")):
         seconds = pd.to_numeric(cells, errors="coerce")
         if all(re.fullmatch(PART_OF_A_DATE, f"{x:07.4f}") for x in seconds.dropna().iloc[:60]):
@@ -72,6 +79,6 @@ def times(cells: pd.Series, dayfirst: bool | None) -> Parsed:
         best = max(readings, key=pd.Series.count)
         if any(other.count() == best.count() and not other.equals(best) for other in readings):
             raise ValueError(f"{typical!r} may have its day or its month first. Give dayfirst=.")
-        seconds = (best - pd.Timestamp(0, tz="UTC")).dt.total_seconds()
+        seconds = pd.Series(in_seconds(best.where(best.dt.year.between(1700, 2200))))
     bad = ~(seconds.astype(float).abs() < 2**63)
     return seconds.astype(float if bad.any() or (seconds % 1).any() else np.int64), {NO_TIME: bad}

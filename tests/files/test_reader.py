@@ -105,6 +105,13 @@ def rows(ratings):
             [(1, 2, 3, 86400), (2, 2, 3, 1036800)],
         ),
         ("1,2,3,1970-01-01T02:00:00+01:00", [(1, 2, 3, 3600)]),
+        ("1,2,3,2025/03/14 4:00:00 AM EDT", [(1, 2, 3, 1741939200)]),
+        ("1,2,3,2025/03/14 9:00:00 AM CET", [(1, 2, 3, 1741939200)]),
+        ("1,2,3,Fri Mar 14 2025 10:00:00 GMT+0200 (Eastern European)", [(1, 2, 3, 1741939200)]),
+        ("1\t2\t3\tJan 2, 1970\tfine", [(1, 2, 3, 86400)]),
+        ("1,2,3.125\n1,3,3.25\n1,4,4", [(1, 2, 3.125), (1, 3, 3.25), (1, 4, 4)]),
+        ("1,2,4.000\n1,3,3.500", [(1, 2, 4), (1, 3, 3.5)]),
+        ("1,Total,4\n1,Blur,3", [(1, "Total", 4), (1, "Blur", 3)]),
         ("1,2,3,14/01/1970 9:00 UTC+10", [(1, 2, 3, 13 * 86400 - 3600)]),
         ("1,2,3,1970-01-02 \n1,3,3,1970-01-03", [(1, 2, 3, 86400), (1, 3, 3, 172800)]),
         ("1,2,3,1700000000.5\n1,3,3,2.25", [(1, 2, 3, 1700000000.5), (1, 3, 3, 2.25)]),
@@ -156,6 +163,13 @@ def test_utf8_is_not_taken_for_windows_1252(read):
         ("1,1,4,02/03/2025 0:30 GMT+1", "dayfirst="),
         ("1,1,4,2024/01/05\n1,2,4,02/01/2024\n1,3,4,2024/01/06", "line 2: the timestamp"),
         ("1,1,4,13/01/2024\n1,2,4,2024-01-05\n1,3,4,14/01/2024", "line 2: the timestamp"),
+        ("user,item,rating,date\n1,1,4,Mar-13", "line 2: the timestamp 'Mar-13'"),
+        ("1,1,4,2024-01-05\n1,2,4,9999-12-31", "line 2: the timestamp"),
+        ("user;item;plays\nAna;Up;4.200\nBen;Up;950", "'4.200' could have decimals or thousands"),
+        ("user,item,rating\nAna,Up,4\nBen,Up,3\nTotal,2,7", "line 4: the user 'Total'.*totals"),
+        ("1,101,3,1,5,2010-03-13", "6 columns and no header"),
+        ("0\t2010-10-19T23:55:27Z\t30.23\t-97.79\t22847", "5 columns and no header"),
+        ("151,Up,purchase,1.0,0", "5 columns and no header"),
         ("1,1,4,5\n1,2,4,1e300", "line 2: the timestamp"),
         ("1;1;3,5\n1;2;n.a.", "line 2: the rating 'n.a.'"),
         ("user,item,rating\n1,2,3".encode("utf-16-le"), "encoding="),
@@ -394,17 +408,33 @@ def test_a_grid_says_what_it_leaves_out_or_cannot_tell(read):
         read("Name,Jaws,Emma\nAna,5,1\nBen,unseen,2", wide=True)
 
 
-@pytest.mark.parametrize("text", ["Timestamp,Jaws,Emma\n2025/03/14,5,1", "Jaws,Emma\n5,4\n3,2"])
-def test_a_grid_takes_neither_times_nor_ratings_for_users(read, text):
+@pytest.mark.parametrize(
+    "text", ["Timestamp,Jaws,Emma\n2025/03/14,5,1", "Jaws,Emma\n5,4\n3,2", "ID,Name,Jaws\n1,,4"]
+)
+def test_a_grid_takes_no_times_ratings_or_blanks_for_users(read, text):
     with pytest.raises(ValueError, match="user=False"):
         read(text, wide=True)
 
 
-@pytest.mark.parametrize("name", ["ID", "Age", "Year", "Average", "Start time"])
+@pytest.mark.parametrize("name", ["ID", "Age", "Year", "Avg rating", "No.", "Start time"])
 def test_a_grid_leaves_out_numbers_that_are_not_ratings(read, name):
     with pytest.warns(UserWarning, match=f"Left out.*'{name}'"):
         found = read(f"{name},Name,Total Recall\n21,Ana,5", wide=True)
     assert rows(found) == [("Ana", "Total Recall", 5)]
+
+
+def test_a_grid_can_ignore_its_times(read):
+    with pytest.warns(UserWarning, match="Left out.*Timestamp"):
+        found = read("Timestamp,Name,Jaws\n2025/03/14 9:00 XYZ,Ana,5", wide=True, timestamp=False)
+    assert rows(found) == [("Ana", "Jaws", 5)]
+
+
+def test_rows_of_totals_under_a_grid_are_not_users(read):
+    text = "Name,Jaws,Emma\nAna,5,1\nTotal,5,1\nClass average,5,1"
+    with pytest.raises(ValueError, match="totals.*drop_bad_rows=True"):
+        read(text, wide=True)
+    with pytest.warns(UserWarning, match=r"Dropped 4 bad cell.* 3, 4\."):
+        assert set(read(text, wide=True, drop_bad_rows=True).user) == {"Ana"}
 
 
 def test_an_item_with_two_columns_in_a_grid_is_a_repeat(read):

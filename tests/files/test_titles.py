@@ -50,7 +50,7 @@ def test_a_blank_sheet_needs_no_option(tmp_path):
         ("1,2003,First Film", "item= and title="),
         ("id,book_id,title\n1,7,Emma", "item="),
         ("nr,lat,label\n1,N,Cafe\n2,S,Bar", "item= and title="),
-        ("Up\nHeat", "found no rows with an item's id and its title"),
+        ("Up\nHeat", "found no rows of ids and titles"),
     ],
 )
 def test_faults_are_named(tmp_path, text, words):
