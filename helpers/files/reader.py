@@ -52,8 +52,7 @@ def read_ratings(
         dayfirst: Whether 01/02/2024 is in February.
         encoding: Needed for anything but UTF-8, UTF-16 and Windows-1252.
         sheet: The sheet of a workbook, if several hold ratings.
-        wide: `True` for a grid with a row for each user and a column for each item; `"items"`
-            for one with a row for each item.
+        wide: `True` for a grid with a column for each item; `"items"` for a row for each item.
         drop_bad_rows: Leave out rows that cannot be read, with a warning.
     """
     if decimal not in (None, ".", ",") or wide not in (False, True, "items"):

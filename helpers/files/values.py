@@ -59,7 +59,8 @@ def _dates(cells: pd.Series, typical: str, dayfirst: bool) -> pd.Series:
     if form and (dates := pd.to_datetime(cells, "coerce", format=form, utc=True)).notna().all():
         return dates
     # One by one, pandas reads GMT+1 as an hour behind, and swaps a day and month that do not fit.
-    rows, texts = cells.fillna("").replace(ZONES, regex=True).factorize()
+    rows, distinct = cells.fillna("").factorize()
+    texts = pd.Index(pd.Series(distinct).replace(ZONES, regex=True))
     swapped = texts.str.match(r"\d\d?[-/.]" * dayfirst + r"(1[3-9]|[23]\d)[-/.]\d")
     alike = texts.str.match(r"\d{4}") == typical[:4].isdigit()
     sound = texts.where(alike & ~swapped & texts.str.contains(r"\d[-/. ]\w|[A-Za-z]{3}.*\d"))
