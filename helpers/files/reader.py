@@ -118,14 +118,13 @@ def _parsed(table: Table, cells: pd.DataFrame, parsers: dict, drop: Any = None) 
     if cells.empty:
         raise ValueError("there are no rows below the header.")
     cells, columns = table.without(cells, cells["spare"].notna(), TOO_WIDE, drop), {}
-    for role in [role for role in parsers if role in cells]:
+    present = [x for x in parsers if x in cells and (x != "timestamp" or cells[x].notna().any())]
+    for role in present:
         rows, texts = slice(None), cells[role].reset_index(drop=True)
         if role != "timestamp":  # the others repeat, so each distinct text is parsed once
             rows, distinct = pd.factorize(texts, use_na_sentinel=False)
             texts = pd.Series(distinct, name=role, dtype="string").fillna("").str.strip()
             texts = texts.str.replace(QUOTED, r"\1", regex=True) if table.stray else texts
-        elif texts.isna().all():
-            continue
         values, faults = parsers[role](texts)
         for fault, bad in faults.items():
             if bad.any():

@@ -78,8 +78,9 @@ def times(cells: pd.Series, dayfirst: bool | None) -> Parsed:
         dayfirst = False if typical[:4].isdigit() else dayfirst
         readings = [_dates(cells, typical, x) for x in (False, True) if dayfirst in (None, x)]
         best = max(readings, key=pd.Series.count)
-        if any(other.count() == best.count() and not other.equals(best) for other in readings):
-            raise ValueError(f"{typical!r} may have its day or its month first. Give dayfirst=.")
+        tied = any(other.count() == best.count() and not other.equals(best) for other in readings)
+        if tied or (dayfirst is None and re.match(r"\d\d-\d\d-\d\d\b", typical)):
+            raise ValueError(f"what is first in {typical!r}? For day or month, give dayfirst=.")
         seconds = pd.Series(in_seconds(best.where(best.dt.year.between(1700, 2200))))
     bad = ~(seconds.astype(float).abs() < 2**63)
     return seconds.astype(float if bad.any() or (seconds % 1).any() else np.int64), {NO_TIME: bad}

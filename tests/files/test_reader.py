@@ -195,6 +195,7 @@ def test_faults_are_named(read, text, words):
         ("a;x;1,234", {"decimal": ","}, ("a", "x", 1.234)),
         ("a;x;1,234", {"decimal": "."}, ("a", "x", 1234)),
         ("1,2,3,02/01/1970", {"dayfirst": True}, (1, 2, 3, 86400)),
+        ("1,2,3,24-03-13", {"dayfirst": True}, (1, 2, 3, 1364083200)),
         ("a,x,3,5", {"timestamp": 3}, ("a", "x", 3, 5)),
         ("1,2,3,nice", {"timestamp": False}, (1, 2, 3)),
         ("user,item,rating,score\n1,2,3,4", {"rating": "score"}, (1, 2, 4)),
