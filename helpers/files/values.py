@@ -27,7 +27,7 @@ def ids(texts: pd.Series) -> Parsed:
         note = f"Some {texts.name} ids, such as {text!r}, differ only by spaces: they count as one."
         warnings.warn(note, stacklevel=4)
     return texts.astype("category"), {
-        "is missing.": texts == "",
+        "is empty.": texts == "",
         "runs over several lines. Is a quote left open?": texts.str.contains("\n"),
         "is an id that a spreadsheet has rounded.": texts.str.fullmatch(r"\d[.,]\d+E\+\d\d"),
         "looks like a row of totals.": (texts == texts.iloc[-1]) & is_named(texts.iloc[-1], SUMS),
