@@ -3,7 +3,17 @@
 from helpers.compute.progress import progress
 from helpers.course.authoring import Exercise
 from helpers.course.exercises import check, hint, load_checks
+from helpers.course.ranges import expect
 from helpers.course.toy import toy_ratings
 from helpers.data.pretrained import model_folder
 
-__all__ = ["Exercise", "check", "hint", "load_checks", "model_folder", "progress", "toy_ratings"]
+__all__ = [
+    "Exercise",
+    "check",
+    "expect",
+    "hint",
+    "load_checks",
+    "model_folder",
+    "progress",
+    "toy_ratings",
+]
