@@ -43,7 +43,7 @@ class Panel(ipywidgets.VBox):
         return "For the controls, run the cells above and then this one."
 
 
-def _slider(label: str, options: Any, value: Any) -> ipywidgets.SelectionSlider:
+def slider(label: str, options: Any, value: Any) -> ipywidgets.SelectionSlider:
     """The value is in the label, since a slider's own readout can be typed in, to no effect."""
     slider = ipywidgets.SelectionSlider(options=list(options), value=value, readout=False, **LOOK)
     ipywidgets.dlink((slider, "value"), (slider, "description"), lambda now: f"{label}: {now}")
@@ -75,8 +75,8 @@ def neighbourhood_widget(train: pd.DataFrame, validation: pd.DataFrame) -> Panel
         return f"Validation RMSE <b>{error:.3f}</b>, against {baseline:.3f} for the baseline."
 
     controls = {
-        "threshold": _slider("Threshold T", [1, 2, 5, 10, 25, 50, 100, 200], 1),
-        "size": _slider("Neighbours", [1, 2, 5, 10, 20, 40, 80, 160], 5),
+        "threshold": slider("Threshold T", [1, 2, 5, 10, 25, 50, 100, 200], 1),
+        "size": slider("Neighbours", [1, 2, 5, 10, 20, 40, 80, 160], 5),
     }
     return Panel(controls, respond)
 
@@ -92,7 +92,7 @@ def factors_widget(ratings: pd.DataFrame, movies: pd.DataFrame, *, user: Any = 1
         top = unrated.assign(score=stages[k - 1]).nlargest(5, "score").drop(columns="user")
         return _table(top.assign(rank=range(1, len(top) + 1)), movies)
 
-    return Panel({"k": _slider("Factors k", range(1, most + 1), 1)}, respond)
+    return Panel({"k": slider("Factors k", range(1, most + 1), 1)}, respond)
 
 
 def _map_around(points: pd.DataFrame, item: Any, near: pd.DataFrame) -> bytes:
