@@ -14,6 +14,10 @@ def cosines(weights, vectors):
     return vectors @ taste / np.maximum(lengths, 1e-12)
 
 
+def unit_rows(vectors):
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
 def deviations(ratings):
     return ratings - np.nanmean(ratings)
 
@@ -57,6 +61,21 @@ EXERCISES += [
                 lambda ratings, vectors: (
                     cosines(deviations(ratings), vectors) * np.linalg.norm(vectors, axis=1)
                 )
+            ),
+            "Build the profile from the rows as they are. Scale them only for the cosine.": (
+                lambda ratings, vectors: cosines(deviations(ratings), unit_rows(vectors))
+            ),
+            "That adds up only the likes. Weigh every rated movie by its deviation.": (
+                lambda ratings, vectors: cosines(ratings >= 4, vectors)
+            ),
+            "That is the chapter's profile, with only the likes. Weigh by the deviations.": (
+                lambda ratings, vectors: cosines(ratings >= 4, unit_rows(vectors))
+            ),
+            "With one gap, `mean` is NaN, and so is every deviation. Use np.nanmean.": (
+                lambda ratings, vectors: cosines(ratings - ratings.mean(), vectors)
+            ),
+            "A gap reached the profile as NaN. Centre with np.nanmean, then set gaps to 0.": (
+                lambda ratings, vectors: cosines(deviations(ratings), vectors) + 0 * ratings.sum()
             ),
             "When all the ratings are equal, the profile has no length. Return zeros.": (
                 lambda ratings, vectors: (

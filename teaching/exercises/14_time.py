@@ -44,6 +44,9 @@ EXERCISES += [
             "These are in order of time. Put each number back where its rating was.": (
                 lambda times, pause: breaks(np.sort(times), pause)
             ),
+            "Indexing by the order sorts them again. To undo a sort, assign to numbers[order].": (
+                lambda times, pause: breaks(np.sort(times), pause)[np.argsort(times)]
+            ),
             "A pause of exactly `pause` does not start a new sitting.": (
                 lambda times, pause: sitting_numbers(times, pause - 1)
             ),
@@ -62,6 +65,11 @@ EXERCISES += [
 
 def free_weight(a, b, actual, otherwise=0.5):
     return (a - b) @ (actual - b) / np.sum((a - b) ** 2) if (a != b).any() else otherwise
+
+
+def one_of_two_weights(a, b, actual):
+    weights = np.linalg.lstsq(np.column_stack([a, b]), actual)[0]
+    return np.clip(weights[0], 0, 1) if (a != b).any() else 0.5
 
 
 def by_errors(a, b, actual):
@@ -93,6 +101,10 @@ EXERCISES += [
             ),
             "The weight must stay between 0 and 1. Clip it.": free_weight,
             "The two RMSEs are not enough: it matters whether the errors cancel.": by_errors,
+            "The two weights must add up to 1, so there is only one to fit.": one_of_two_weights,
+            "When a equals b, any weight is as good as another. Return 0.5.": (
+                lambda a, b, actual: np.clip(free_weight(a, b, actual, 0), 0, 1)
+            ),
             "When a equals b you divide by zero. Return 0.5.": (
                 lambda a, b, actual: np.clip(free_weight(a, b, actual, np.nan), 0, 1)
             ),

@@ -96,6 +96,9 @@ EXERCISES += [
             "A place must see itself, or the first has nothing to look at. Allow the diagonal.": (
                 lambda query, key, times: weights(query, key, times < times[:, None])
             ),
+            "A row of zeros is a place that sees nothing, not even itself. Allow the diagonal.": (
+                lambda query, key, times: np.nan_to_num(weights(query, key, times < times[:, None]))
+            ),
             "E is added to the matches, so it takes 0 and -np.inf, and not True and False.": (
                 lambda query, key, times: weights(query, key, np.exp(visible(times)))
             ),
@@ -108,7 +111,7 @@ EXERCISES += [
             "Your rows do not add up to 1. Mask before the softmax, and not after it.": (
                 lambda query, key, times: weights(query, key, 1) * visible(times)
             ),
-            "Divide the matches by the square root of the vectors' length, k.": (
+            "Divide the matches by the square root of the number of factors, k.": (
                 lambda query, key, times: weights(query * key.shape[1] ** 0.5, key, visible(times))
             ),
         },

@@ -16,6 +16,11 @@ def found_in(retrieved, liked):
     return len(set(retrieved) & set(liked))
 
 
+def as_retrieved(retrieved, liked, n):
+    ranks = 1 + np.flatnonzero(np.isin(retrieved[:n], liked))
+    return np.sum(1 / np.log2(ranks + 1)) / top_worth(min(len(liked), n))
+
+
 def best_ndcg(retrieved, liked, n):
     worth = 1 / np.log2(np.arange(1, n + 1) + 1)  # of a hit at each rank
     found = len(set(retrieved) & set(liked))
@@ -41,6 +46,14 @@ EXERCISES += [
             ),
             "The ranker may choose from all of `retrieved`, and not only from its first n.": (
                 lambda retrieved, liked, n: best_ndcg(retrieved[:n], liked, n)
+            ),
+            "That is the nDCG of the order as retrieved. A perfect ranker puts the hits first.": (
+                as_retrieved
+            ),
+            "The ideal list has no more hits than there are liked movies.": (
+                lambda retrieved, liked, n: (
+                    top_worth(min(found_in(retrieved, liked), n)) / top_worth(n)
+                )
             ),
             "Neither the ranker's list nor the ideal one can hold more than n hits.": (
                 lambda retrieved, liked, n: (

@@ -13,8 +13,8 @@ def gap_and_error(a, b, *, ddof=1, combine=np.hypot):
     return np.mean(b) - np.mean(a), combine(*errors)
 
 
-def by_person(visits):
-    rates = visits.groupby(["arm", "user"]).played.mean()
+def by_person(visits, how="mean"):
+    rates = visits.groupby(["arm", "user"]).played.agg(how)
     return rates["A"], rates["B"]
 
 
@@ -39,6 +39,12 @@ EXERCISES += [
         mistakes={
             "You counted each visit as a person. First take each user's own play rate.": (
                 lambda v: gap_and_error(v.played[v.arm == "A"], v.played[v.arm == "B"])
+            ),
+            "Those are numbers of plays. Divide each by that person's number of visits.": (
+                lambda v: gap_and_error(*by_person(v, "sum"))
+            ),
+            "That is the variance of the gain. The standard error is its square root.": (
+                lambda v: gap_and_error(*by_person(v), combine=lambda a, b: a**2 + b**2)
             ),
             "You added two standard errors. Add their squares, then take the root.": (
                 lambda v: gap_and_error(*by_person(v), combine=np.add)
@@ -75,6 +81,12 @@ EXERCISES += [
         mistakes={
             "Those are the plain rates. Add the bonus for doubt.": (
                 lambda plays, shows: plays / shows
+            ),
+            "Use the plain play rate, with no imaginary plays. The bonus does their job.": (
+                lambda plays, shows: (plays + 1) / (shows + 2) + upper_bounds(0, shows)
+            ),
+            "That is the movie to show. Return every movie's score.": (
+                lambda plays, shows: np.argmax(upper_bounds(plays, shows))
             ),
             "The bonus is missing its square root.": (
                 lambda plays, shows: (plays + 2 * np.log(shows.sum())) / shows
@@ -124,6 +136,12 @@ EXERCISES += [
             ),
             "You divided by the weights as they were. Use the capped ones in both places.": (
                 lambda played, old, new, cap: np.minimum(new / old, cap) @ played / sum(new / old)
+            ),
+            "That is plain IPS. Clip the weights, and divide by their sum.": (
+                lambda played, old, new, cap: np.mean(played * new / old)
+            ),
+            "You raised the small weights to cap. Cut the large ones down, with np.minimum.": (
+                lambda played, old, new, cap: np.average(played, weights=np.maximum(new / old, cap))
             ),
             "The propensities are missing. A weight is new / old.": (
                 lambda played, old, new, cap: np.average(played, weights=new)

@@ -61,6 +61,18 @@ def diagonal_forgotten_with_a_finite_mask(query, key, times):
     return attention(query, key, np.where(times < times[:, None], 0, -1e9))
 
 
+def diagonal_forgotten_then_gaps_filled(query, key, times):
+    return np.nan_to_num(diagonal_forgotten(query, key, times))
+
+
+def diagonal_forgotten_in_a_loop(query, key, times):
+    A = np.zeros((len(times), len(times)))
+    for place, time in enumerate(times):
+        if (earlier := times < time).any():
+            A[place, earlier] = attention(query[[place]], key[earlier])[0]
+    return A
+
+
 def booleans_added(query, key, times):
     return attention(query, key, allowed(times))
 
@@ -94,6 +106,8 @@ WRONG = {
     "16.2": [
         diagonal_forgotten,
         diagonal_forgotten_with_a_finite_mask,
+        diagonal_forgotten_then_gaps_filled,
+        diagonal_forgotten_in_a_loop,
         booleans_added,
         zero_times_infinity,
         ordinary_mask,
@@ -101,4 +115,18 @@ WRONG = {
         future_shown,
         masked_afterwards,
     ],
+}
+NAMED = {
+    "16.2": {
+        diagonal_forgotten: "Allow the diagonal",
+        diagonal_forgotten_with_a_finite_mask: "Allow the diagonal",
+        diagonal_forgotten_then_gaps_filled: "Allow the diagonal",
+        diagonal_forgotten_in_a_loop: "Allow the diagonal",
+        booleans_added: "True and False",
+        zero_times_infinity: "0 times infinity",
+        ordinary_mask: "ordinary causal mask",
+        ties_see_each_other: "can see each other",
+        future_shown: "shows the future",
+        masked_afterwards: "before the softmax",
+    },
 }

@@ -57,6 +57,26 @@ def before_counting_moments(items, times):
     return ranks(items, times, "dense")
 
 
+def before_by_searching(items, times):
+    return [
+        np.searchsorted(np.sort(times[items == item]), time, side="right") - 1
+        for item, time in zip(items, times, strict=True)
+    ]
+
+
+def before_by_running_count(items, times):
+    seen = Counter()
+    counts = np.zeros(len(items), int)
+    for row in np.argsort(times, kind="stable"):
+        counts[row] = seen[items[row]]
+        seen[items[row]] += 1
+    return counts
+
+
+def before_or_at(items, times):
+    return ranks(items, times, "max") + 1
+
+
 def capped_with_a_counter(scores, kinds, limit, n):
     taken = Counter()
     chosen = []
@@ -91,6 +111,22 @@ RIGHT = {
 }
 WRONG = {
     "17.1": [ceiling_left_unsorted, ceiling_with_a_full_ideal, ceiling_without_discounts],
-    "17.2": [before_with_ties, before_with_ties_in_order, before_counting_moments],
+    "17.2": [
+        before_with_ties,
+        before_with_ties_in_order,
+        before_counting_moments,
+        before_by_searching,
+        before_by_running_count,
+        before_or_at,
+    ],
     "17.3": [capped_one_of_each, capped_in_order_of_position, capped_without_an_end],
+}
+NAMED = {
+    "17.2": {
+        before_with_ties: "counted ties",
+        before_with_ties_in_order: "counted ties",
+        before_by_searching: "counted ties",
+        before_by_running_count: "counted ties",
+        before_or_at: "counting itself",
+    },
 }
