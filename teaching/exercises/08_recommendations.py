@@ -53,7 +53,7 @@ EXERCISES += [
         reciprocal_rank_inputs,
         mistakes={
             "You passed over a rating of exactly 4, which is relevant.": (
-                lambda r, h, n: first(ranks(r[:n], h, liked=5))
+                lambda r, h, n: first(ranks(r[:n], h, liked=4.5))
             ),
             "You added up every hit. Stop at the first.": (
                 lambda r, h, n: sum(1 / t for t in ranks(r[:n], h))
@@ -66,6 +66,9 @@ EXERCISES += [
             ),
             "Your ranks start at 0. The top of a list has rank 1.": (
                 lambda r, h, n: first(ranks(r[:n], h, start=0))
+            ),
+            "You divided by a position, which starts at 0. Add 1 to make it a rank.": (
+                lambda r, h, n: first([np.float64(t) for t in ranks(r[:n], h, start=0)])
             ),
             "You found a hit beyond the first n places.": (lambda r, h, n: first(ranks(r, h))),
             "You missed a hit in place n. The first n places are ranked[:n].": (

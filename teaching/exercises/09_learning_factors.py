@@ -22,9 +22,23 @@ def step(z, p, q, rate, share, *, slope=np.sign, in_turn=False):
     return new_p, q + rate * (pull * (new_p if in_turn else p) - share * q)
 
 
+def slipped_step(z, p, q, rate, share, *, pulls=(1, 1), shrinks=(1, 1)):
+    """Each keyword has a sign for p's line, and one for q's."""
+    sign = np.sign(z - p @ q)
+    new_p = p + rate * (pulls[0] * sign * q - shrinks[0] * share * p)
+    new_q = q + rate * (pulls[1] * sign * p - shrinks[1] * share * q)
+    return new_p, new_q
+
+
 def ridge(y, P, first, rest, *, spread=np.diag):
     A = np.column_stack([np.ones(len(y)), P])
     return np.linalg.solve(A.T @ A + spread([first] + [rest] * P.shape[1]), A.T @ y)
+
+
+def as_a_block(penalties):
+    added = np.diag(penalties)
+    added[1:, 1:] = penalties[1]
+    return added
 
 
 def growing_loss(Z, M, P, Q, base, per_rating):
@@ -52,6 +66,9 @@ EXERCISES += [
             ),
             "You took a rating of zero for a gap. Use M, and not Z != 0.": (
                 lambda Z, M, *rest: loss(Z, Z != 0, *rest)
+            ),
+            "A rating of zero has an error too. Mask the errors with M, and not Z != 0.": (
+                lambda Z, *rest: loss(Z, *rest, fitted=Z != 0)
             ),
             "The penalty is on the squared length of each vector. Take no square root.": (
                 lambda *given: loss(*given, power=1)
@@ -108,6 +125,18 @@ EXERCISES += [
             "One sign is wrong. If z is above p @ q, each vector moves towards the other.": (
                 lambda *given: step(*given, slope=lambda error: -np.sign(error))
             ),
+            "One sign is wrong, in p's step. If z is above p @ q, p moves towards q.": (
+                lambda *given: slipped_step(*given, pulls=(-1, 1))
+            ),
+            "One sign is wrong, in q's step. If z is above p @ q, q moves towards p.": (
+                lambda *given: slipped_step(*given, pulls=(1, -1))
+            ),
+            "One sign is wrong, in p's step. The penalty must shrink p.": (
+                lambda *given: slipped_step(*given, shrinks=(-1, 1))
+            ),
+            "One sign is wrong, in q's step. The penalty must shrink q.": (
+                lambda *given: slipped_step(*given, shrinks=(1, -1))
+            ),
             "The step for q used the new p. Compute both from the old vectors.": (
                 lambda *given: step(*given, in_turn=True)
             ),
@@ -157,6 +186,15 @@ EXERCISES += [
             ),
             "Your penalty is added to every entry. It belongs on the diagonal alone.": (
                 lambda z, b, P, first, rest: ridge(z - b, P, rest, rest, spread=np.array)
+            ),
+            "Your penalties are added to every column. Put them on the diagonal, with np.diag.": (
+                lambda z, b, P, first, rest: ridge(z - b, P, first, rest, spread=np.vstack)
+            ),
+            "Both penalties are added to every entry. Each belongs on the diagonal alone.": (
+                lambda z, b, P, *both: ridge(z - b, P, sum(both), sum(both), spread=np.array)
+            ),
+            "The factors' penalty is added to a whole block. It belongs on the diagonal alone.": (
+                lambda z, b, P, first, rest: ridge(z - b, P, first, rest, spread=as_a_block)
             ),
             "Both your penalties are 1, as in the chapter's solve_side. Use those given.": (
                 lambda z, b, P, first, rest: ridge(z - b, P, 1, 1)

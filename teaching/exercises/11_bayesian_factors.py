@@ -46,6 +46,9 @@ EXERCISES += [
             "You pulled the mean towards zero. Pull it towards prior_mean.": (
                 lambda r, s, m, sd: posterior(r, s, 0, sd)
             ),
+            "The first number is only the movie's bias. Add prior_mean back.": (
+                lambda r, s, m, sd: posterior(r - m, s, 0, sd)
+            ),
             "A precision is one over the variance. Square the standard deviations.": (
                 lambda *given: posterior(*given, power=1)
             ),

@@ -19,6 +19,12 @@ def core(ratings, least, sides=("user", "item"), passes=20):
     return ratings.user.nunique(), ratings.item.nunique(), len(ratings)
 
 
+def in_turn(ratings, least, sides):
+    for side in sides:
+        ratings = ratings[ratings.groupby(side).rating.transform("size") >= least]
+    return core(ratings, least, passes=0)
+
+
 def users_needed(n_users, gain, low, high):
     return int(np.ceil(n_users * ((high - low) / 2 / gain) ** 2))
 
@@ -92,6 +98,12 @@ EXERCISES += [
         mistakes={
             "Dropping an item can leave a user short. Repeat until nothing changes.": (
                 lambda ratings, least: core(ratings, least, passes=1)
+            ),
+            "You dropped users and then items, once each. Repeat until nothing changes.": (
+                lambda ratings, least: in_turn(ratings, least, ["user", "item"])
+            ),
+            "You dropped items and then users, once each. Repeat until nothing changes.": (
+                lambda ratings, least: in_turn(ratings, least, ["item", "user"])
             ),
             "You dropped only users. Items need `least` ratings too.": (
                 lambda ratings, least: core(ratings, least, sides=["user"])

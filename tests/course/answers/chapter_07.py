@@ -94,6 +94,38 @@ def drops_only_the_first(Q, item_ids, more, less, n):
     return distances(Q, item_ids, more, less).drop(more).nsmallest(n).index
 
 
+def users_stay(P, Q, A):
+    return pd.DataFrame(P)
+
+
+def turned_by_the_inverse(P, Q, A):
+    return pd.DataFrame(P) @ np.linalg.inv(A)
+
+
+def turned_back(P, Q, A):
+    return pd.DataFrame(P) @ A.T
+
+
+def by_the_dot_product(Q, item_ids, more, less, n):
+    table = pd.DataFrame(Q, item_ids)
+    return (table @ (table.loc[more] - table.loc[less])).drop([more, less]).nlargest(n).index
+
+
+def positions_of_the_distances(Q, item_ids, more, less, n):
+    order = distances(Q, item_ids, more, less).to_numpy().argsort()
+    return [row for row in order if item_ids[row] not in (more, less)][:n]
+
+
+def nearest_to_more(Q, item_ids, more, less, n):
+    factors = pd.DataFrame(Q, item_ids)
+    distance = pd.Series(cdist(factors.loc[[more]], factors, "cosine")[0], item_ids)
+    return distance.drop([more, less]).nsmallest(n).index
+
+
+def drops_neither(Q, item_ids, more, less, n):
+    return distances(Q, item_ids, more, less).nsmallest(n).index
+
+
 RIGHT = {
     "7.1": [users_by_solving, users_by_pseudoinverse, users_by_least_squares],
     "7.2": [similar_pandas, similar_dictionary, smallest_distances],
@@ -110,11 +142,18 @@ WRONG = {
 # Mistakes made with the chapter's own tools, and words from the message that each must get.
 NAMED = {
     "7.1": {
+        users_stay: "P itself",
         turned_like_the_movies: "also stretches",
+        turned_by_the_inverse: "A.T that you must undo",
+        turned_back: "an inverse as well",
     },
     "7.2": {
         largest_distances: "worst matches",
+        by_the_dot_product: "dot product",
         by_the_ruler: "Euclidean",
+        positions_of_the_distances: "row numbers",
+        nearest_to_more: "Subtract the other",
+        drops_neither: "two given movies",
         drops_only_the_first: "`less` movie",
     },
 }

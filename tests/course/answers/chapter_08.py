@@ -90,6 +90,57 @@ def filled_before_subtracting(V, ratings, baseline, n):
     return pd.Series(baseline + x @ V @ V.T)[np.isnan(ratings)].nlargest(n).index
 
 
+def hits_of(ranked, hidden):
+    """The chapter's lines for Eli's hits."""
+    later = pd.Series(hidden, dtype=float)
+    return np.isin(ranked, later.index[later >= 4])
+
+
+def only_fives_are_hits(ranked, hidden, n):
+    hits = np.isin(ranked[:n], [movie for movie in hidden if hidden[movie] > 4])
+    return 1 / (hits.argmax() + 1) if hits.any() else 0
+
+
+def rank_not_inverted(ranked, hidden, n):
+    hits = hits_of(ranked[:n], hidden)
+    return hits.argmax() + 1 if hits.any() else 0
+
+
+def position_for_rank(ranked, hidden, n):
+    hits = hits_of(ranked[:n], hidden)
+    return 1 / hits.argmax() if hits.any() else 0
+
+
+def counted_from_zero(ranked, hidden, n):
+    for rank, hit in enumerate(hits_of(ranked[:n], hidden)):
+        if hit:
+            return 1 / rank
+    return 0
+
+
+def list_not_cut(ranked, hidden, n):
+    hits = hits_of(ranked, hidden)
+    return 1 / (hits.argmax() + 1) if hits.any() else 0
+
+
+def folded(V, ratings, baseline):
+    """The chapter's x @ Vt.T @ Vt, on the residuals."""
+    x = pd.Series(ratings - baseline).fillna(0).to_numpy()
+    return pd.Series(x @ V @ V.T)
+
+
+def rated_movies_stay(V, ratings, baseline, n):
+    return (baseline + folded(V, ratings, baseline)).nlargest(n).index
+
+
+def baseline_not_put_back(V, ratings, baseline, n):
+    return folded(V, ratings, baseline)[np.isnan(ratings)].nlargest(n).index
+
+
+def sorted_upwards(V, ratings, baseline, n):
+    return (baseline + folded(V, ratings, baseline))[np.isnan(ratings)].sort_values().index[:n]
+
+
 RIGHT = {
     "8.1": [rank_loop, rank_pandas],
     "8.2": [list_pandas, list_loops],
@@ -107,11 +158,22 @@ WRONG = {
 # Mistakes made with the chapter's own tools, and words from the message that each must get.
 NAMED = {
     "8.1": {
+        only_fives_are_hits: "exactly 4",
         every_hit: "every hit",
+        rank_not_inverted: "Return 1 divided",
         any_test_rating_is_a_hit: "disliked",
+        counted_from_zero: "start at 0",
+        position_for_rank: "divided by a position",
+        list_not_cut: "beyond the first n",
+        one_place_too_few: "place n",
+        ranks_only_rated_movies: "takes up a place",
+        first_hit_in_the_dictionary: "order of `hidden`",
     },
     "8.2": {
-        chapter_fold_in: "folded in the ratings",
+        rated_movies_stay: "Strike those out",
         filled_before_subtracting: "0 - baseline",
+        chapter_fold_in: "folded in the ratings",
+        baseline_not_put_back: "Add the baseline back",
+        sorted_upwards: "lowest scores",
     },
 }

@@ -64,9 +64,73 @@ def diagonal_stays_whole_numbers(together, penalties, basket):
     return ease_by_one_inverse(together.astype(int), 0 * penalties, basket)
 
 
+def solve_side(W, Q, penalty):
+    """The chapter's."""
+    shared = Q.T @ Q + penalty * np.eye(Q.shape[1])
+    vectors = []
+    for w in W:
+        A, w = Q[w > 0], w[w > 0]
+        vectors.append(np.linalg.solve(shared + A.T @ (w[:, None] * A), A.T @ w))
+    return np.array(vectors)
+
+
+def listener_by_the_chapter(plays, Q, alpha, gap_weight, penalty):
+    return solve_side([alpha * np.log(1 + plays) / gap_weight], Q, penalty / gap_weight)[0]
+
+
+def gap_weight_unused(plays, Q, alpha, gap_weight, penalty):
+    return solve_side([alpha * np.log(1 + plays)], Q, penalty)[0]
+
+
+def logarithm_forgotten(plays, Q, alpha, gap_weight, penalty):
+    return solve_side([alpha * plays / gap_weight], Q, penalty / gap_weight)[0]
+
+
+def played_songs_alone(plays, Q, alpha, gap_weight, penalty):
+    A, w = Q[plays > 0], alpha * np.log(1 + plays[plays > 0])
+    return np.linalg.solve(penalty * np.eye(Q.shape[1]) + A.T @ (w[:, None] * A), A.T @ w)
+
+
+def right_side_unweighted(plays, Q, alpha, gap_weight, penalty):
+    shared = gap_weight * Q.T @ Q + penalty * np.eye(Q.shape[1])
+    A, w = Q[plays > 0], alpha * np.log(1 + plays[plays > 0])
+    return np.linalg.solve(shared + A.T @ (w[:, None] * A), A.sum(axis=0))
+
+
+def inverse(together, penalties):
+    """The chapter's H."""
+    return np.linalg.inv(together + penalties * np.eye(len(together)))
+
+
+def ease_by_the_chapter(together, penalties, basket):
+    H = inverse(together, penalties)
+    return basket @ (np.eye(len(H)) - H / np.diag(H))
+
+
+def rows_divided(together, penalties, basket):
+    H = inverse(together, penalties)
+    return basket @ (np.eye(len(H)) - H / np.diag(H)[:, None])
+
+
+def diagonal_left_in(together, penalties, basket):
+    H = inverse(together, penalties)
+    return basket @ (-H / np.diag(H))
+
+
+def minus_forgotten(together, penalties, basket):
+    H = inverse(together, penalties)
+    B = H / np.diag(H)
+    np.fill_diagonal(B, 0)
+    return basket @ B
+
+
+def together_taken_for_the_ratings(together, penalties, basket):
+    return ease_by_the_chapter(together.T @ together, penalties, basket)
+
+
 RIGHT = {
-    "10.1": [listener_dense, listener_least_squares],
-    "10.2": [ease_by_regressions, ease_by_one_inverse],
+    "10.1": [listener_dense, listener_least_squares, listener_by_the_chapter],
+    "10.2": [ease_by_regressions, ease_by_one_inverse, ease_by_the_chapter],
 }
 WRONG = {
     "10.1": [gap_weight_on_gaps_only, penalty_scaled_too, plays_as_the_target],
@@ -76,4 +140,19 @@ WRONG = {
         bought_products_struck_out,
         diagonal_stays_whole_numbers,
     ],
+}
+# Mistakes made with the chapter's own tools, and words from the message that each must get.
+NAMED = {
+    "10.1": {
+        played_songs_alone: "Nothing pulls",
+        gap_weight_unused: "has weight 1",
+        logarithm_forgotten: "logarithm",
+        right_side_unweighted: "right-hand side",
+    },
+    "10.2": {
+        rows_divided: "transposed",
+        diagonal_left_in: "voting on itself",
+        minus_forgotten: "sign is reversed",
+        together_taken_for_the_ratings: "already R.T @ R",
+    },
 }

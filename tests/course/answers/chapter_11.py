@@ -73,8 +73,85 @@ def lower_end_not_clipped(p, q, offset, tau):
     return np.minimum([scores.mean() - half, scores.mean() + half], 5)
 
 
+def user_posterior(A, y, tau, tau_0):
+    """The chapter's."""
+    precision = tau_0 * np.eye(A.shape[1]) + tau * A.T @ A
+    return np.linalg.solve(precision, tau * A.T @ y), precision
+
+
+def peak_and_precision(y, noise_sds, tau_0):
+    """Dividing each row by its noise gives every rating a precision of 1."""
+    peak, precision = user_posterior(1 / noise_sds[:, None], y / noise_sds, 1, tau_0)
+    return peak.item(), precision.item()
+
+
+def precision_returned(ratings, noise_sds, prior_mean, prior_sd):
+    peak, precision = peak_and_precision(ratings - prior_mean, noise_sds, prior_sd**-2)
+    return prior_mean + peak, precision
+
+
+def posterior_by_the_chapter(ratings, noise_sds, prior_mean, prior_sd):
+    mean, precision = precision_returned(ratings, noise_sds, prior_mean, prior_sd)
+    return mean, precision**-0.5
+
+
+def variance_returned(ratings, noise_sds, prior_mean, prior_sd):
+    mean, precision = precision_returned(ratings, noise_sds, prior_mean, prior_sd)
+    return mean, 1 / precision
+
+
+def likelihood_alone(ratings, noise_sds, prior_mean, prior_sd):
+    peak, precision = peak_and_precision(ratings, noise_sds, 0)
+    return peak, precision**-0.5
+
+
+def ratings_not_centred(ratings, noise_sds, prior_mean, prior_sd):
+    peak, precision = peak_and_precision(ratings, noise_sds, prior_sd**-2)
+    return peak, precision**-0.5
+
+
+def bias_returned(ratings, noise_sds, prior_mean, prior_sd):
+    peak, precision = peak_and_precision(ratings - prior_mean, noise_sds, prior_sd**-2)
+    return peak, precision**-0.5
+
+
+def widths_not_squared(ratings, noise_sds, prior_mean, prior_sd):
+    return posterior_by_the_chapter(ratings, noise_sds**0.5, prior_mean, prior_sd**0.5)
+
+
+def predictions(p, q, offset):
+    """As the chapter's sampler makes them."""
+    return offset + np.sum(p * q, axis=1)
+
+
+def factors_averaged(p, q, offset, tau):
+    centre = offset + p.mean(axis=0) @ q.mean(axis=0)
+    return around(centre, predictions(p, q, offset).var() + 1 / tau)
+
+
+def noise_left_out(p, q, offset, tau):
+    scores = predictions(p, q, offset)
+    return around(scores, scores.var())
+
+
+def widths_added(p, q, offset, tau):
+    scores = predictions(p, q, offset)
+    return around(scores, (scores.std() + 1 / np.sqrt(tau)) ** 2)
+
+
+def precision_added(p, q, offset, tau):
+    scores = predictions(p, q, offset)
+    return around(scores, scores.var() + tau)
+
+
+def ends_not_clipped(p, q, offset, tau):
+    scores = predictions(p, q, offset)
+    half = 1.645 * np.sqrt(scores.var() + 1 / tau)
+    return scores.mean() - half, scores.mean() + half
+
+
 RIGHT = {
-    "11.1": [posterior_one_at_a_time, posterior_as_an_average],
+    "11.1": [posterior_one_at_a_time, posterior_as_an_average, posterior_by_the_chapter],
     "11.2": [interval_loops, interval_by_diagonal],
 }
 WRONG = {
@@ -86,4 +163,23 @@ WRONG = {
         mean_clipped_first,
         lower_end_not_clipped,
     ],
+}
+# Mistakes made with the chapter's own tools, and words from the message that each must get.
+NAMED = {
+    "11.1": {
+        likelihood_alone: "prior is missing",
+        ratings_not_centred: "towards zero",
+        bias_returned: "Add prior_mean back",
+        widths_not_squared: "Square the standard deviations",
+        variance_returned: "posterior's variance",
+        precision_returned: "posterior's precision",
+    },
+    "11.2": {
+        factors_averaged: "averaged the factors",
+        noise_left_out: "only the doubt",
+        widths_added: "two standard deviations",
+        precision_added: "added the precision",
+        ends_not_clipped: "off the scale",
+        mean_clipped_first: "clipped the mean",
+    },
 }

@@ -83,6 +83,53 @@ def ratings_as_users_times_items(ratings, least):
     return users, items, users * items
 
 
+def ratio_not_squared(n_users, gain, low, high):
+    return np.ceil(n_users * (high - low) / (2 * gain))
+
+
+def whole_width(n_users, gain, low, high):
+    return np.ceil(n_users * ((high - low) / gain) ** 2)
+
+
+def rounded_down(n_users, gain, low, high):
+    return n_users * (high - low) ** 2 // (4 * gain**2)
+
+
+def extra_users(n_users, gain, low, high):
+    return users_by_spread(n_users, gain, low, high) - n_users
+
+
+def has_enough(pairs, side, least):
+    """Counted as the chapter's health report counts."""
+    return pairs[side].map(pairs[side].value_counts()) >= least
+
+
+def users_then_items(ratings, least):
+    return size(pruned(ratings, least))
+
+
+def items_then_users(ratings, least):
+    kept = ratings[has_enough(ratings, "item", least)]
+    return size(kept[has_enough(kept, "user", least)])
+
+
+def users_alone(ratings, least):
+    return size(ratings[has_enough(ratings, "user", least)])
+
+
+def items_alone(ratings, least):
+    return size(ratings[has_enough(ratings, "item", least)])
+
+
+def more_than_least(ratings, least):
+    return core_by_recursion(ratings, least + 1)
+
+
+def items_before_users(ratings, least):
+    users, items, rows = core_by_recursion(ratings, least)
+    return items, users, rows
+
+
 RIGHT = {
     "12.1": [users_by_search, users_by_spread, users_by_squares],
     "12.2": [core_by_sets, core_by_recursion],
@@ -100,4 +147,22 @@ WRONG = {
         counts_from_the_whole_file,
         ratings_as_users_times_items,
     ],
+}
+# Mistakes made with the chapter's own tools, and words from the message that each must get.
+NAMED = {
+    "12.1": {
+        ratio_not_squared: "Square the ratio",
+        whole_width: "whole width",
+        rounded_down: "Round up",
+        extra_users: "extra users",
+    },
+    "12.2": {
+        counts_from_the_whole_file: "Repeat until nothing changes",
+        users_then_items: "users and then items",
+        items_then_users: "items and then users",
+        users_alone: "only users",
+        items_alone: "only items",
+        more_than_least: "exactly `least`",
+        items_before_users: "users come before",
+    },
 }
