@@ -11,7 +11,10 @@ SPARK := .venv/spark.stamp
 endif
 PYTEST = $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
 
-.PHONY: run lab deep test test-all replicate wheel-test refresh solutions slides site spark bench
+CHOSEN = $(if $(ONLY),--only $(ONLY))
+
+.PHONY: run lab deep test test-all replicate wheel-test checks refresh
+.PHONY: solutions slides exam quiz site spark bench
 
 run: $(COURSE)
 	$(BIN)/recsys-course fetch
@@ -34,13 +37,15 @@ test-all: $(TEST)
 	$(PYTEST) -m "slow or extras"
 
 replicate: $(COURSE)
-	$(BIN)/python teaching/replicate.py $(if $(SEEDS),--seeds $(SEEDS)) $(if $(ONLY),--only $(ONLY))
+	$(BIN)/python teaching/replicate.py $(if $(SEEDS),--seeds $(SEEDS)) $(CHOSEN)
 
 wheel-test: $(TEST) $(SITE)
 	$(BIN)/pytest tests/installed
 
-refresh: $(COURSE)
+checks: $(COURSE)
 	$(BIN)/python teaching/build.py checks
+
+refresh: checks
 	$(BIN)/recsys-course run . --in-place
 
 solutions: $(COURSE)
@@ -48,10 +53,19 @@ solutions: $(COURSE)
 	$(BIN)/recsys-course run build/solved --in-place
 
 slides: $(SITE)
+	rm -f build/slides/[0-9][0-9]_*.html
 	$(BIN)/python teaching/decks.py build/slides
 	@echo "The decks are in build/slides/"
 
-site: $(SITE)
+exam: $(SITE)
+	$(BIN)/python teaching/exam.py $(if $(SEED),--seed $(SEED)) $(CHOSEN)
+
+quiz: $(SITE)
+	$(BIN)/python teaching/quiz.py $(CHOSEN)
+
+# From nothing, or the pages of a chapter that has been left out would stay.
+site: $(SITE) checks
+	rm -rf build/site
 	$(BIN)/sphinx-build -q -E -W --keep-going -c docs -d build/doctrees . build/site
 	@echo "Open build/site/index.html"
 

@@ -1,16 +1,23 @@
 """The website. Its source folder is the repository's root, so that links work as on GitHub."""
 
+import html
 import os
 import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-project = html_title = "recsys-course"
+from docs.extensions.course import COURSE, REPOSITORY  # noqa: E402
+
+OURS = ["course", "chapters", "downloads", "reference"]
+
+project = "recsys-course"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx-mathjax-offline"]
-extensions += [f"docs.extensions.{name}" for name in ("chapters", "downloads", "reference")]
+extensions += [f"docs.extensions.{name}" for name in OURS]
 root_doc = "docs/index"
-include_patterns = ["docs/*.md", "notebooks/*.ipynb", "teaching/*.md", "figures/README.md"]
+include_patterns = ["docs/*.md", "teaching/README.md", "figures/README.md"]
+include_patterns += [f"teaching/{page}.md" for page in ("your_course", "marking", "exams")]
+include_patterns += [f"notebooks/{chapter}.ipynb" for chapter in COURSE.chapters]
 
 nb_execution_mode = "off"
 myst_enable_extensions = ["dollarmath"]
@@ -20,9 +27,12 @@ autodoc_typehints = "none"
 autodoc_mock_imports = ["torch"]  # so that the site builds on the base install
 
 html_theme = "furo"
+html_title = html.escape(COURSE.title)  # the theme takes it for HTML
+html_context = {"institution": COURSE.institution}
+templates_path = ["_templates"]
 html_static_path = ["_static"]
 html_css_files = ["course.css"]
 html_show_copyright = html_copy_source = html_use_index = False
 html_baseurl = os.environ.get("SITE_URL", "").rstrip("/")
-if repository := os.environ.get("REPOSITORY_URL"):
-    html_theme_options = {"source_view_link": f"{repository}/blob/main/{{filename}}"}
+if REPOSITORY:
+    html_theme_options = {"source_view_link": f"{REPOSITORY}/blob/main/{{filename}}"}

@@ -15,14 +15,16 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from helpers.course import Exercise
 from helpers.course.exercises import CHECKS
+from helpers.course.outline import is_chosen, read_outline
 from helpers.marking.keys import read_key
+from teaching.commands import ROOT, run
 
-ROOT = Path(__file__).parent.parent
 CHAPTERS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 
 
 def exercises_of(chapter: Path) -> dict[str, Exercise]:
-    key = read_key(ROOT / "teaching" / "exercises" / f"{chapter.stem}.py")
+    path = ROOT / "teaching" / "exercises" / f"{chapter.stem}.py"
+    key = read_key(path) if path.exists() else []
     return {exercise.number: exercise for exercise in key}
 
 
@@ -61,18 +63,28 @@ def solved(chapter: Path) -> nbformat.NotebookNode:
     return notebook
 
 
-def main(what: str, *where: str) -> None:
-    if what == "checks":
-        for chapter in CHAPTERS:
-            if chapter.name.startswith(where or ""):
-                (CHECKS / f"{chapter.name[:2]}.json").write_text(checks(chapter), newline="\n")
-        return
-    if (course := Path(*where)).resolve() == ROOT.resolve():
-        sys.exit("That would overwrite the students' edition. Name another folder.")
-    (course / "notebooks").mkdir(parents=True, exist_ok=True)
+def write_checks(only: list[str]) -> None:
     for chapter in CHAPTERS:
-        nbformat.write(solved(chapter), course / "notebooks" / chapter.name)
+        if is_chosen(chapter.name, only) and exercises_of(chapter):
+            (CHECKS / f"{chapter.name[:2]}.json").write_text(checks(chapter), newline="\n")
+
+
+def write_solved(folder: Path) -> None:
+    if folder.resolve() == ROOT.resolve():
+        raise ValueError("That would overwrite the students' edition. Name another folder.")
+    course = read_outline(ROOT)
+    (folder / "notebooks").mkdir(parents=True, exist_ok=True)
+    for notebook in map(course.notebook, course.chapters):
+        nbformat.write(solved(notebook), folder / "notebooks" / notebook.name)
+
+
+def main() -> None:
+    what, *where = sys.argv[1:]
+    if what == "checks":
+        write_checks(where)
+    else:
+        write_solved(Path(*where))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    run(main)

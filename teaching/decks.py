@@ -9,19 +9,19 @@ import os
 import re
 import shutil
 import sys
-from importlib.metadata import distribution
 from pathlib import Path
 from string import Template
 
 import nbformat
 from PIL import Image
 
+from helpers.course.outline import Outline, read_outline
 from helpers.plots.saving import DPI, SMALLEST_TEXT
+from teaching.commands import ROOT, run
+from teaching.markup import MARKDOWN, MATHJAX, REVEAL, library_file
+from teaching.questions import Question, questions_of
 
-ROOT = Path(__file__).parent.parent
 SOURCES = ROOT / "teaching" / "slides"
-REVEAL = "sphinx-revealjs", "sphinx_revealjs/_static/revealjs"
-MATHJAX = "sphinx-mathjax-offline", "sphinx-mathjax-offline/static/mathjax"
 LIBRARIES = {
     REVEAL: ["dist/reveal.css", "dist/reveal.js", "plugin/notes/notes.js", "LICENSE"],
     MATHJAX: ["tex-svg-full.js"],
@@ -39,72 +39,86 @@ def smallest_text(figure: Path) -> float:
     return pixels * fitted * (1 - MARGIN)
 
 
-def quizzes(chapter: str) -> list[str]:
-    cells = nbformat.read(ROOT / "notebooks" / f"{chapter}.ipynb", 4).cells
-    return [cell.source for cell in cells if "quiz" in cell.metadata.get("tags", [])]
+def has_deck(chapter: str) -> bool:
+    return (SOURCES / f"{chapter}.md").exists()
 
 
-def slides(deck: Path) -> list[tuple[str, str]]:
+def quiz_slide(question: Question) -> str:
+    options = [f"- **{letter}.** {text}" for letter, text in question.options.items()]
+    paragraphs = [
+        '<div class="quiz">',
+        f"**{question.number}. {question.text}**",
+        "\n".join(options),
+        '<div class="fragment answer">',
+        f"**{question.right}.** {question.reason}",
+        "</div></div>",
+    ]
+    return "\n\n".join(paragraphs)
+
+
+def slides(notebook: Path) -> list[tuple[str, str]]:
     """Each slide's Markdown, and its notes."""
+    deck = SOURCES / f"{notebook.stem}.md"
+    quiz = {f"Quiz {each.number}": quiz_slide(each) for each in questions_of(notebook)}
     found = []
-    for slide in deck.read_text("utf-8").split("\n---\n"):
+    for slide in deck.read_text("utf-8-sig").split("\n---\n"):
         text, _, notes = (part.strip() for part in slide.partition("\nNotes:"))
-        if quiz := re.fullmatch(r"Quiz (\d)", text):
-            question, answer = re.split(
-                r"<details>.*?</summary>", quizzes(deck.stem)[int(quiz[1]) - 1], flags=re.DOTALL
-            )
-            answer = answer.replace("</details>", "\n</div>")
-            text = (
-                f'<div class="quiz">\n\n{question}\n<div class="fragment answer">\n{answer}\n</div>'
-            )
-        found.append((text, notes))
+        if re.fullmatch(r"Quiz \d+", text) and text not in quiz:
+            raise ValueError(f"{deck} has a slide `{text}`, but its chapter has no such question.")
+        found.append((quiz.get(text, text), notes))
     return found
 
 
-def closing_slide(deck: Path) -> tuple[str, str]:
+def closing_slide(notebook: Path) -> tuple[str, str]:
     """The chapter's exercises, to do next."""
-    cells = nbformat.read(ROOT / "notebooks" / f"{deck.stem}.ipynb", 4).cells
+    cells = nbformat.read(notebook, 4).cells
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     exercises = re.findall(r"^### (Exercise \d.*)", prose, re.MULTILINE)
     listed = "\n".join(f"- {exercise}" for exercise in exercises)
-    text = f"## Your turn\n\nRun `{deck.stem}.ipynb`, and then try:\n\n{listed}"
+    text = f"## Your turn\n\nRun `{notebook.name}`, and then try:\n\n{listed}"
     return text, "Take questions. Most exercises check themselves, and `hint` helps with each."
 
 
-def build(deck: Path, folder: Path, chapter_link: str) -> None:
-    from markdown_it import MarkdownIt
-    from mdit_py_plugins.dollarmath import dollarmath_plugin
-
-    def maths(tex: str, options: dict[str, bool]) -> str:
-        return (r"\[{}\]" if options["display_mode"] else r"\({}\)").format(html.escape(tex))
-
-    render = MarkdownIt().enable("table").use(dollarmath_plugin, renderer=maths).render
-    sections = "".join(
-        f'<section>\n{render(text)}<aside class="notes">{render(notes)}</aside></section>\n'
-        for text, notes in [*slides(deck), closing_slide(deck)]
-    )
+def build(course: Outline, chapter: str, folder: Path, chapter_link: str) -> None:
+    notebook = course.notebook(chapter)
+    deck = [*slides(notebook), closing_slide(notebook)]
+    course_title = html.escape(course.title)
+    institution = html.escape(course.institution)
+    byline = f'<p class="byline">{course_title}<br>{institution}</p>'
+    sections = ""
+    for at, (text, notes) in enumerate(deck):
+        shown = MARKDOWN.render(course.unlinked(text)) + (byline if at == 0 else "")
+        aside = f'<aside class="notes">{MARKDOWN.render(course.unlinked(notes))}</aside>'
+        sections += f"<section>\n{shown}{aside}</section>\n"
     for name in re.findall(r'src="\.\./\.\./figures/([^"]+)"', sections):
         shutil.copy(ROOT / "figures" / name, folder / "figures")
-    title = html.escape(slides(deck)[0][0].splitlines()[0].lstrip("# "))
-    page = Template((SOURCES / "deck.html").read_text("utf-8"))
-    sections = sections.replace('src="../../figures/', 'src="figures/')
-    (folder / f"{deck.stem}.html").write_text(
-        page.substitute(title=title, slides=sections, chapter=html.escape(chapter_link)), "utf-8"
+    heading = deck[0][0].splitlines()[0].lstrip("# ")
+    page = Template((SOURCES / "deck.html").read_text("utf-8")).substitute(
+        title=html.escape(heading),
+        slides=sections.replace('src="../../figures/', 'src="figures/'),
+        chapter=html.escape(chapter_link),
+        owner=institution or course_title,
     )
+    (folder / f"{chapter}.html").write_text(page, "utf-8")
 
 
-def main(folder: Path, only: tuple[str, ...] = (), *, in_site: bool = False) -> None:
+def build_all(
+    course: Outline, folder: Path, only: list[str] | None = None, *, in_site: bool = False
+) -> None:
     for name in ("figures", "lib"):
         (folder / name).mkdir(parents=True, exist_ok=True)
-    for (package, inside), files in LIBRARIES.items():
+    for library, files in LIBRARIES.items():
         for file in files:
-            shutil.copy(str(distribution(package).locate_file(f"{inside}/{file}")), folder / "lib")
-    for deck in sorted(SOURCES.glob("*.md")):
-        if deck.name.startswith(only or ""):
-            notebook = (ROOT / "notebooks" / f"{deck.stem}.ipynb").resolve()
-            link = Path(os.path.relpath(notebook, folder)).as_posix()
-            build(deck, folder, f"../notebooks/{deck.stem}.html" if in_site else link)
+            shutil.copy(library_file(library, file), folder / "lib")
+    for chapter in filter(has_deck, course.chosen(only)):
+        beside = Path(os.path.relpath(course.notebook(chapter).resolve(), folder)).as_posix()
+        build(course, chapter, folder, f"../notebooks/{chapter}.html" if in_site else beside)
+
+
+def main() -> None:
+    folder, *only = sys.argv[1:]
+    build_all(read_outline(ROOT), Path(folder), only)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), tuple(sys.argv[2:]))
+    run(main)

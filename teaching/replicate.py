@@ -6,7 +6,6 @@ The executed chapters and their figures are left in `build/replicate/`, a folder
 import argparse
 import ast
 import re
-import sys
 from pathlib import Path
 
 import nbformat
@@ -16,8 +15,8 @@ from helpers.course.folders import find_notebooks
 from helpers.course.needs import fetch_for, lacks_deep, skipped_line
 from helpers.course.runner import execute_all
 from helpers.files.writing import write_whole
+from teaching.commands import ROOT, add_only, run
 
-ROOT = Path(__file__).parent.parent
 SEED_LINE = re.compile(r"^SEED = 0\b", re.MULTILINE)
 GOES_ON = "raises-exception"  # Jupyter's tag for a cell whose error does not stop the run
 
@@ -75,7 +74,7 @@ def replicate(chapters: list[Path], seeds: list[int], results: Path) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3, 4])
-    parser.add_argument("--only", nargs="+", metavar="NN", help="these chapters, such as 03 04")
+    add_only(parser)
     options = parser.parse_args()
     chapters = find_notebooks(ROOT, options.only)
     if skipped := [path for path in chapters if lacks_deep(path)]:
@@ -87,4 +86,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run(main)

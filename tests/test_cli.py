@@ -13,7 +13,7 @@ import pytest
 from helpers.cli import main
 from helpers.compute.threads import THREADS
 from helpers.course import needs
-from helpers.course.folders import packaged_notebooks
+from helpers.course.folders import packaged_course
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs links, modes and signals")
 DRAW = "import helpers, matplotlib.pyplot as p; helpers.save_figure(p.subplots()[0], 'mine')"
@@ -66,7 +66,7 @@ def test_copy_adds_what_is_missing_and_lists_what_it_kept(course, capsys):
     (mine := course / "notebooks" / "01_movielens.ipynb").write_text("my answers")
     assert main(["copy", str(course)]) == 0
     assert mine.read_text() == "my answers" and f"Kept your {mine}" in capsys.readouterr().out
-    assert len(list(mine.parent.iterdir())) == len(list(packaged_notebooks().glob("*.ipynb")))
+    assert len(list(mine.parent.iterdir())) == len(packaged_course().chapters)
 
 
 def test_fetch(data, capsys):

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from helpers.course import toy_ratings
+from teaching.build import CHAPTERS
 from tests.samples import frame
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -26,6 +27,11 @@ def test_the_page_on_a_model_of_your_own(data, monkeypatch):
     ours, knn = (row for _, row in page.table.iterrows())
     assert ours.low < 0 < ours.high and knn.high < ours.low
     assert np.array_equal(page.again.predict(page.validation), page.model.predict(page.validation))
+    also, ease = (row for _, row in page.board.iterrows())
+    assert also.low > 0 and also.high < ease.low
+    # Of the raters of Ana's four movies, 2 of 3, 3 of 4, 2 of 3 and 4 of 5 are among Jaws's four.
+    [jaws] = page.AlsoRated(power=0.5).fit(toy_ratings()).scores(frame(("Ana", "Jaws")))
+    assert jaws == pytest.approx((2 / 3 + 3 / 4 + 2 / 3 + 4 / 5) / 4**0.5)
     # Ana's Jaws, from Alien (gap 0, by 2), Casablanca (-7/3, by 3), Emma (1/2, by 2), Star Wars.
     by_hand = (2 * (4 + 0) + 3 * (2 - 7 / 3) + 2 * (1 + 1 / 2) + 4 * (5 - 1 / 4)) / 11
     toy = page.SlopeOne(damping=0).fit(toy_ratings())
@@ -35,3 +41,26 @@ def test_the_page_on_a_model_of_your_own(data, monkeypatch):
 def test_the_api_reference_opens_on_code_that_runs(data, monkeypatch, capsys):
     run("api.md", monkeypatch)
     assert 0.9 < float(capsys.readouterr().out.split()[0]) < 1
+
+
+def cells_of(page, start):
+    """The cells of each table row that starts so."""
+    rows = re.findall(rf"^\| ({start}.*)\|$", page.read_text("utf-8"), re.MULTILINE)
+    return [row.split("|") for row in rows]
+
+
+def numbers(text):
+    return [int(number) for number in re.findall(r"\d+", text)]
+
+
+def test_no_plan_teaches_a_chapter_before_one_that_it_builds_on():
+    rows = cells_of(DOCS / "index.md", r"\[\d")
+    needs = {numbers(chapter)[0]: numbers(earlier) for chapter, _, earlier in rows}
+    assert sorted(needs) == [int(chapter.name[:2]) for chapter in CHAPTERS]
+    weeks = cells_of(DOCS.parent / "teaching" / "README.md", r"\d+ \|")
+    _, *plans = zip(*weeks, strict=True)
+    for plan in plans:
+        order = numbers(" ".join(plan))
+        for at, chapter in enumerate(order):
+            assert set(needs[chapter]) <= set(order[:at]), chapter
+    assert 8 in numbers(plans[-1][2])  # the MSc's lists, in week three

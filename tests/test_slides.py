@@ -5,7 +5,9 @@ import re
 import nbformat
 import pytest
 
-from teaching.decks import ROOT, SOURCES, main, quizzes, slides, smallest_text
+from helpers.course.outline import read_outline
+from teaching.decks import ROOT, SOURCES, build_all, slides, smallest_text
+from teaching.questions import questions_of
 from tests.chapters import each_chapter
 
 NUMBER = r"(?<![\w.])(\d{1,3}(?:,\d{3})+|\d+)(\.\d+)?(%?)"
@@ -48,7 +50,7 @@ def test_a_decks_numbers_are_its_chapters(chapter):
 
 @each_chapter
 def test_a_deck_is_made_for_a_room(chapter):
-    texts, notes = zip(*slides(SOURCES / f"{chapter.stem}.md"), strict=True)
+    texts, notes = zip(*slides(chapter), strict=True)
     assert 12 <= len(texts) <= 20 and all(notes)
     assert any("Guess first" in text for text in texts)
     assert len({text for text in texts if 'class="quiz"' in text}) == 3
@@ -68,17 +70,18 @@ def test_no_text_in_a_slides_figure_is_under_sixteen_pixels(chapter):
 
 @each_chapter
 def test_a_chapter_has_three_questions_with_folded_answers(chapter):
-    assert len(questions := quizzes(chapter.stem)) == 3
-    for question in questions:
-        assert re.search(
-            r"- \*\*A\.\*\*.*- \*\*C\.\*\*.*<details>.*</details>$", question, re.DOTALL
-        )
+    questions = questions_of(chapter)
+    assert [question.number for question in questions] == [1, 2, 3]
+    assert all(list(question.options)[:3] == ["A", "B", "C"] for question in questions)
 
 
+@pytest.mark.extras
 def test_the_built_decks_need_no_file_from_elsewhere(tmp_path):
     pytest.importorskip("sphinx_revealjs")
-    main(tmp_path)
-    assert len(decks := list(tmp_path.glob("*.html"))) == len(list(ROOT.glob("notebooks/*.ipynb")))
+    course = read_outline(ROOT)
+    build_all(course, tmp_path)
+    decks = sorted(tmp_path.glob("*.html"))
+    assert [deck.stem for deck in decks] == course.chapters
     for deck in decks:
         for path in re.findall(
             r'<(?:script|link|img)[^>]*(?:src|href)="(.*?)"', deck.read_text("utf-8")

@@ -1,6 +1,6 @@
-"""What makes the site enough by itself: the wheel, the notebooks and the slides."""
+"""What makes the site enough by itself: the wheel, the notebooks, the slides and the source."""
 
-import os
+import html
 import re
 import shutil
 import subprocess
@@ -11,11 +11,14 @@ from typing import Any
 
 import nbformat
 
+from docs.extensions.course import COURSE, REPOSITORY
 from teaching import decks
+from teaching.commands import ROOT
 
-ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 WHEEL = f"recsys_course-{PROJECT['version']}-py3-none-any.whl"
+ARCHIVE = f"recsys_course-{PROJECT['version']}.tar.gz"
+OFFERS_ARCHIVE = COURSE.share_source and not REPOSITORY
 
 
 def wheel_address(app: Any) -> str:
@@ -23,17 +26,35 @@ def wheel_address(app: Any) -> str:
     return f"{site}/downloads/{WHEEL}" if (site := app.config.html_baseurl) else WHEEL
 
 
-def fill_in(app: Any, name: str, source: list[str]) -> None:
-    if name != "docs/install":
-        return
+def replaced(page: str, mark: str, text: str) -> str:
+    """With `text` in place of what lies between `<!-- mark -->` and `<!-- /mark -->`."""
+    before, _, rest = page.partition(f"<!-- {mark} -->")
+    after = rest.partition(f"<!-- /{mark} -->")[2]
+    return before + text + after
+
+
+def wheel_offer(app: Any) -> str:
     link = f'<a href="../downloads/{WHEEL}" download>the course\'s wheel</a>'
-    first = f"Download {link} into an empty folder, and open a terminal there."
     if app.config.html_baseurl:
-        first = f"Open a terminal in an empty folder. These commands fetch {link} from this site."
-    source[0] = source[0].replace(WHEEL, wheel_address(app))
-    source[0] = re.sub(r"<!-- wheel -->.*?<!-- /wheel -->", first, source[0], flags=re.DOTALL)
-    if repository := os.environ.get("REPOSITORY_URL"):
-        source[0] = source[0].replace("<!-- clone -->", f"```sh\ngit clone {repository}\n```")
+        return f"Open a terminal in an empty folder. These commands fetch {link} from this site."
+    return f"Download {link} into an empty folder, and open a terminal there."
+
+
+def source_offer() -> str:
+    if REPOSITORY:
+        return f"Start from [the source]({REPOSITORY}):\n\n```sh\ngit clone {REPOSITORY}\n```"
+    if OFFERS_ARCHIVE:
+        link = f'<a href="{ARCHIVE}" download>the source</a>'
+        return f"Download {link}, unpack it, and open a terminal in its folder."
+    return "You need the source, which this site does not offer. Ask the course's teacher."
+
+
+def fill_in(app: Any, name: str, source: list[str]) -> None:
+    if name == "docs/install":
+        page = re.sub(r"recsys_course-\S+\.whl", wheel_address(app), source[0])
+        source[0] = replaced(page, "wheel", wheel_offer(app))
+    if name == "teaching/your_course":
+        source[0] = replaced(source[0], "source", source_offer())
 
 
 def colab_cell(app: Any) -> nbformat.NotebookNode:
@@ -60,21 +81,35 @@ def colab_cell(app: Any) -> nbformat.NotebookNode:
     return nbformat.v4.new_code_cell("\n".join(lines))
 
 
+def build_package(kind: str, folder: Path) -> None:
+    command = [sys.executable, "-m", "build", f"--{kind}", "--outdir", str(folder), str(ROOT)]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+
+
+def add_notebooks(app: Any, folder: Path) -> None:
+    (folder / "colab").mkdir()
+    for chapter in COURSE.chapters:
+        path = folder / f"{chapter}.ipynb"
+        path.write_bytes(COURSE.edition(chapter))
+        notebook = nbformat.read(path, 4)
+        notebook.cells.insert(1, colab_cell(app))
+        nbformat.write(notebook, folder / "colab" / path.name)
+
+
 def add_files(app: Any, error: Exception | None) -> None:
     if error:
         return
     site = Path(app.outdir)
-    shutil.rmtree(folder := site / "downloads", ignore_errors=True)
-    (folder / "colab").mkdir(parents=True)
-    build = [sys.executable, "-m", "build", "--wheel", "--outdir", str(folder), str(ROOT)]
-    subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
-    for chapter in ROOT.glob("notebooks/*.ipynb"):
-        notebook = nbformat.read(shutil.copy(chapter, folder), 4)
-        notebook.cells.insert(1, colab_cell(app))
-        nbformat.write(notebook, folder / "colab" / chapter.name)
-    decks.main(site / "slides", in_site=True)
-    page = '<meta http-equiv="refresh" content="0; url=docs/index.html">'
-    (site / "index.html").write_text(f"<!doctype html><title>{PROJECT['name']}</title>{page}")
+    shutil.rmtree(site / "downloads", ignore_errors=True)
+    build_package("wheel", site / "downloads")
+    add_notebooks(app, site / "downloads")
+    decks.build_all(COURSE, site / "slides", in_site=True)
+    if OFFERS_ARCHIVE:
+        build_package("sdist", site / "teaching")
+        print(f"teaching/{ARCHIVE} holds the solutions. See share_source in course.toml.")
+    redirect = '<meta charset="utf-8"><meta http-equiv="refresh" content="0; url=docs/index.html">'
+    title = f"<title>{html.escape(COURSE.title)}</title>"
+    (site / "index.html").write_text(f"<!doctype html>{redirect}{title}", "utf-8")
 
 
 def setup(app: Any) -> None:

@@ -1,11 +1,11 @@
 """Looking things up: glossary terms, hyphenated words in a search, and each model's methods."""
 
 import re
-from pathlib import Path
 from typing import Any
 
 from sphinx.search.en import SearchEnglish
 
+from docs.extensions.course import COURSE
 from helpers.models.base import Model
 
 # Sphinx would search for "co" and "rated" apart, and find "co" in "color". Join such words instead.
@@ -32,10 +32,14 @@ def link_glossary(app: Any, name: str, source: list[str]) -> None:
     """Make the table of terms a glossary that the search leads to, and link each chapter."""
     if name != "docs/glossary":
         return
-    chapters = {str(int(p.name[:2])): p.name for p in Path(app.srcdir).glob("notebooks/*.ipynb")}
+    chapters = {str(int(chapter[:2])): chapter for chapter in COURSE.chapters}
+
+    def link(number: re.Match[str]) -> str:
+        chapter = chapters.get(number[0])
+        return f"[{number[0]}](../notebooks/{chapter}.ipynb)" if chapter else number[0]
 
     def linked(numbers: str) -> str:
-        return re.sub(r"\d+", lambda n: f"[{n[0]}](../notebooks/{chapters[n[0]]})", numbers)
+        return re.sub(r"\d+", link, numbers)
 
     notation, terms = source[0].split("## Terms")
     notation = re.sub(r"\| [\d, ]+ \|$", lambda cell: linked(cell[0]), notation, flags=re.MULTILINE)

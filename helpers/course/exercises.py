@@ -55,7 +55,10 @@ def _sheet(number: str) -> Sheet:
     else:
         sheets = _handed_out
     if number not in sheets:
-        raise ValueError(f"There is no exercise {number!r}. Give its number, as in '2.1'.")
+        raise ValueError(
+            f"There is no exercise {number!r}. Give its number, as in '2.1'. If the exercise is "
+            "newer than your copy of the package, follow Updating on the course's install page."
+        )
     return sheets[number]
 
 

@@ -21,6 +21,7 @@ from helpers.plots.saving import png
 from helpers.plots.style import BLUE, RED
 
 NEAREST = 8
+NOT_RUNNING = "For the controls, run the cells above and then this one."
 LOOK = {"style": {"description_width": "9em"}, "layout": {"width": "95%", "max_width": "32em"}}
 
 
@@ -40,7 +41,7 @@ class Panel(ipywidgets.VBox):
         update()
 
     def __repr__(self) -> str:
-        return "For the controls, run the cells above and then this one."
+        return NOT_RUNNING
 
 
 def slider(label: str, options: Any, value: Any) -> ipywidgets.SelectionSlider:

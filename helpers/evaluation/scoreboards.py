@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from helpers.compute.progress import progress
@@ -26,7 +27,8 @@ def model_label(model: object) -> str:
     shown = []
     for name, value in settings_of(model).items():
         if not same(value, defaults[name].default):
-            text = model_label(value) if hasattr(value, "fit") else repr(value)
+            plain = value.item() if isinstance(value, np.generic) else value  # as from a sweep
+            text = model_label(value) if hasattr(value, "fit") else repr(plain)
             is_brief = len(text) <= LONGEST_SETTING and "\n" not in text
             shown.append(f"{name}={text if is_brief else type(value).__name__}")
     settings = f"({', '.join(shown)})" if shown else ""

@@ -11,10 +11,10 @@ from nbclient import NotebookClient
 
 import helpers
 from benchmarks.generate import generate
-from helpers.course.folders import packaged_notebooks
+from helpers.course.folders import packaged_course
 from helpers.course.runner import execute
 
-CHAPTER = packaged_notebooks() / "12_your_own_data.ipynb"
+CHAPTER = packaged_course().notebook("12_your_own_data")
 pytestmark = pytest.mark.slow
 
 

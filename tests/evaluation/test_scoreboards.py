@@ -18,6 +18,7 @@ from helpers import (
     split_per_user,
     sweep,
 )
+from helpers.evaluation.scoreboards import model_label
 from tests.samples import stars
 
 TRAIN, TEST = split_per_user(stars(), n=5)
@@ -112,3 +113,7 @@ def test_lists_that_were_cut_short_are_refused_and_those_that_ran_out_are_not():
     with pytest.raises(ValueError, match="cut at 10"):
         ranking_scores(model.recommend(TEST.user), TEST, n=20, liked=4)
     assert ranking_scores(model.recommend(TEST.user, n=99), TEST, n=99, liked=4).recall.min() == 1
+
+
+def test_a_setting_from_a_sweeps_table_is_labelled_as_a_plain_number():
+    assert model_label(Baseline(damping=np.float64(0.25))) == "Baseline(damping=0.25)"

@@ -11,7 +11,8 @@ from types import SimpleNamespace
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from teaching.commands import ROOT
+from tests.installed.sites import build_site, commands_under
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -25,9 +26,7 @@ def site(tmp_path_factory, data):
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     url = f"http://127.0.0.1:{server.server_port}"
-    options = ["-q", "-E", "-W", "-c", "docs", "-d", tmp_path_factory.mktemp("doctrees")]
-    command = [sys.executable, "-m", "sphinx", *options, ".", folder]
-    subprocess.run(command, cwd=ROOT, env=os.environ | {"SITE_URL": url}, check=True)
+    build_site(ROOT, folder, SITE_URL=url)
     yield SimpleNamespace(url=url, folder=folder)
     server.shutdown()
 
@@ -47,3 +46,13 @@ def shell():
         return done.stdout
 
     return run
+
+
+@pytest.fixture(scope="session")
+def student(site, shell, tmp_path_factory):
+    """A folder in which the install page's first commands have been typed."""
+    *commands, last = commands_under("On your own computer", site.folder)
+    assert last.startswith("jupyter lab")
+    folder = tmp_path_factory.mktemp("home")
+    shell("\n".join([*commands, "jupyter lab --version"]), folder)
+    return folder

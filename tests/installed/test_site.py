@@ -1,6 +1,5 @@
 """From the website to a running notebook, by its own instructions."""
 
-import html
 import re
 import shutil
 import zipfile
@@ -11,9 +10,10 @@ import nbformat
 import pytest
 
 from helpers.course.needs import deep_libraries
+from helpers.course.widgets import NOT_RUNNING
 from teaching.build import CHAPTERS, ROOT
+from tests.installed.sites import ACTIVE, broken_links, pages_with
 
-ACTIVE = ". .venv/bin/activate\n"
 NEURAL = tuple(chapter.name[:2] for chapter in CHAPTERS if deep_libraries(chapter))
 COLAB = {
     "numpy": "2.1.3",
@@ -29,20 +29,6 @@ COLAB = {
 
 def fetch(url):
     return build_opener(ProxyHandler({})).open(url).read()
-
-
-@pytest.fixture(scope="module")
-def student(site, shell, tmp_path_factory):
-    """A folder in which the install page's first commands have been typed."""
-    block = re.search(
-        r"<pre>(.*?)</pre>", fetch(f"{site.url}/docs/install.html").decode(), re.DOTALL
-    )
-    *commands, last = html.unescape(re.sub("<.*?>", "", block[1])).strip().splitlines()
-    assert last.startswith("jupyter lab")
-    shell(
-        "\n".join([*commands, "jupyter lab --version"]), folder := tmp_path_factory.mktemp("home")
-    )
-    return folder
 
 
 def test_a_downloaded_chapter_runs(site, shell, student):
@@ -124,11 +110,18 @@ def test_neither_the_site_nor_the_wheel_holds_a_solution(site):
 
 
 def test_every_link_within_the_site_leads_somewhere(site):
-    for page in site.folder.rglob("*.html"):
-        for link in re.findall(
-            r'<(?:a|img)\b[^>]*(?:href|src)="([^"#?:]+)["#?]', page.read_text("utf-8")
-        ):
-            assert "_static" in page.parts or (page.parent / link).exists(), (page.name, link)
+    assert broken_links(site.folder) == []
+
+
+def test_only_the_teachers_page_offers_the_source(site):
+    [archive] = site.folder.rglob("*.tar.gz")
+    assert pages_with(archive.name, site.folder) == ["teaching/your_course.html"]
+
+
+def test_each_widgets_place_shows_a_picture_of_it(site):
+    with_widgets = [each.stem for each in CHAPTERS if NOT_RUNNING in each.read_text("utf-8")]
+    pictured = pages_with('<figure class="controls">', site.folder)
+    assert pictured == [f"notebooks/{chapter}.html" for chapter in with_widgets] != []
 
 
 def test_each_models_entry_has_a_formula_its_methods_and_its_chapter(site):

@@ -1,0 +1,94 @@
+"""Take the website's pictures of the chapters' controls: `python docs/photograph.py [NN...]`.
+
+Each chapter is run in JupyterLab as far as its controls. This needs Playwright, and a `chromium`.
+"""
+
+import secrets
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import nbformat
+from playwright.sync_api import Page, sync_playwright
+
+from docs.extensions.chapters import PICTURES
+from helpers.course.folders import find_notebooks
+from helpers.course.widgets import NOT_RUNNING
+from teaching.commands import ROOT
+
+PORT = 8899
+START_SECONDS = 15
+PATIENCE = 600_000  # milliseconds
+
+
+def as_far_as_controls(chapter: Path) -> nbformat.NotebookNode | None:
+    notebook = nbformat.read(chapter, 4)
+    for at, cell in enumerate(notebook.cells):
+        if NOT_RUNNING in str(cell.get("outputs")):
+            notebook.cells = notebook.cells[: at + 1]
+            return notebook
+    return None
+
+
+@contextmanager
+def jupyter_lab(folder: Path) -> Iterator[str]:
+    """Yields its token."""
+    token = secrets.token_hex()
+    command = [
+        sys.executable,
+        "-m",
+        "jupyterlab",
+        "--no-browser",
+        "--allow-root",
+        "--expose-app-in-browser",
+    ]
+    command += [f"--port={PORT}", "--ServerApp.port_retries=0", f"--IdentityProvider.token={token}"]
+    command += ["--LabApp.news_url=None", f"--LabApp.workspaces_dir={folder}"]
+    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    with subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL) as server:
+        time.sleep(START_SECONDS)
+        try:
+            yield token
+        finally:
+            server.terminate()
+
+
+def photograph(page: Page, picture: Path) -> None:
+    page.get_by_text("| Idle").or_(page.locator("[data-status=idle]")).first.wait_for()
+    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+    controls = page.locator(".jp-OutputArea-output .widget-vbox").last
+    controls.wait_for()
+    controls.scroll_into_view_if_needed()
+    page.wait_for_timeout(3000)  # for a picture inside them
+    controls.screenshot(path=picture)
+
+
+def main(only: list[str]) -> None:
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        jupyter_lab(Path(scratch)) as token,
+        sync_playwright() as playwright,
+    ):
+        (Path(scratch) / "notebooks").mkdir()
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for chapter in find_notebooks(ROOT, only):
+            if notebook := as_far_as_controls(chapter):
+                nbformat.write(notebook, Path(scratch) / "notebooks" / chapter.name)
+                page = browser.new_page(
+                    viewport={"width": 800, "height": 1400}, device_scale_factor=2
+                )
+                page.set_default_timeout(PATIENCE)
+                page.goto(
+                    f"http://127.0.0.1:{PORT}/doc/tree/notebooks/{chapter.name}?token={token}"
+                )
+                photograph(page, PICTURES / f"{chapter.stem}.png")
+                page.close()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

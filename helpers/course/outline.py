@@ -1,0 +1,117 @@
+"""`course.toml`: whose course this is, and which chapters it uses.
+
+The wheel is built from this too, before anything is installed: import only the standard library.
+"""
+
+import difflib
+import json
+import re
+import tomllib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+DEFAULTS = {"title": "A course on recommender systems", "institution": "", "share_source": True}
+EXAMPLES = {
+    "title": '"Recommender Systems"',
+    "institution": '"School of Computing"',
+    "share_source": "false",
+    "chapters": '["01_movielens", "02_evaluation"]',
+}
+# Such as [chapter 9](../notebooks/09_learning_factors.ipynb), or [deck](slides/05_svd.md).
+CHAPTER_LINK = re.compile(
+    r"\[(?P<text>[^\[\]]*)\]\([\w./]*?(?P<chapter>\d\d_\w+)\.(?:ipynb|md)(?:#[^)]*)?\)"
+)
+
+
+class Outline(NamedTuple):
+    folder: Path  # holds course.toml and notebooks/
+    title: str
+    institution: str
+    share_source: bool
+    chapters: list[str]  # in the order of their numbers
+
+    def notebook(self, chapter: str) -> Path:
+        return self.folder / "notebooks" / f"{chapter}.ipynb"
+
+    def chosen(self, only: list[str] | None) -> list[str]:
+        """The chapters that `only` asks for, or all."""
+        for asked in only or []:
+            if not any(is_named(chapter, asked) for chapter in self.chapters):
+                numbers = " ".join(chapter[:2] for chapter in self.chapters)
+                raise ValueError(f"The course has no chapter {asked!r}. It has {numbers}.")
+        return [chapter for chapter in self.chapters if is_chosen(chapter, only)]
+
+    def unlinked(self, markdown: str) -> str:
+        """With each link to a chapter that is left out as plain text."""
+
+        def kept(link: re.Match[str]) -> str:
+            return link[0] if link["chapter"] in self.chapters else link["text"]
+
+        return CHAPTER_LINK.sub(kept, markdown)
+
+    def edition(self, chapter: str) -> bytes:
+        """The chapter's notebook, as this course's students get it."""
+        original = self.notebook(chapter).read_bytes()
+        notebook = json.loads(original)
+        is_changed = False
+        for cell in notebook["cells"]:
+            text = "".join(cell["source"])
+            if cell["cell_type"] == "markdown" and self.unlinked(text) != text:
+                cell["source"] = self.unlinked(text).splitlines(keepends=True)
+                is_changed = True
+        if not is_changed:
+            return original
+        return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
+
+
+def is_named(name: str, asked: str) -> bool:
+    """Whether `asked` is the name's number, as "3" and "03" are, or else the start of the name."""
+    number = re.match(r"\d+", name)
+    if number and asked.isdecimal():
+        return int(number[0]) == int(asked)
+    return name.startswith(asked)
+
+
+def is_chosen(name: str, only: list[str] | None) -> bool:
+    return not only or any(is_named(name, asked) for asked in only)
+
+
+def _checked_settings(given: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
+    for name, value in given.items():
+        if name not in defaults:
+            raise ValueError(f"there is no setting {name!r}. There are {', '.join(defaults)}.")
+        if type(value) is not type(defaults[name]):
+            raise ValueError(f"write {name} as in `{name} = {EXAMPLES[name]}`.")
+    settings = defaults | given
+    for name in ("title", "institution"):
+        settings[name] = " ".join(settings[name].split())
+    for name in ("title", "chapters"):
+        if not settings[name]:
+            raise ValueError(f"{name} is empty. Write it as in `{name} = {EXAMPLES[name]}`.")
+    return settings
+
+
+def _checked_chapters(listed: list[Any], known: list[str]) -> list[str]:
+    for chapter in listed:
+        if chapter not in known:
+            guesses = [name for name in known if is_named(name, str(chapter))]
+            guesses += difflib.get_close_matches(str(chapter), known)
+            advice = f'Did you mean "{guesses[0]}"?' if guesses else 'A name is like "05_svd".'
+            raise ValueError(f"notebooks/ has no chapter {chapter!r}. {advice}")
+        if listed.count(chapter) > 1:
+            raise ValueError(f"{chapter!r} is listed twice.")
+    return sorted(listed)
+
+
+def read_outline(folder: Path) -> Outline:
+    path = folder / "course.toml"
+    known = sorted(each.stem for each in folder.glob("notebooks/[0-9][0-9]_*.ipynb"))
+    try:
+        given = tomllib.loads(path.read_text("utf-8-sig"))
+        settings = _checked_settings(given, DEFAULTS | {"chapters": known})
+        settings["chapters"] = _checked_chapters(settings["chapters"], known)
+    except UnicodeDecodeError:
+        raise ValueError(f"{path} is not in UTF-8. Save it again with that encoding.") from None
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+    return Outline(folder, **settings)
