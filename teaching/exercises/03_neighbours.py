@@ -78,6 +78,8 @@ def adjusted_cosine_inputs(rng):
         pairs = [
             without_zeros(corated(centred(grid), i, j)),
             centred(raw, axis=0),
+            centred(raw),
+            centred(corated(centred(grid), i, j), axis=0),
             corated(centred(grid, axis=0), i, j),
             corated(centred_with_zeros(grid), i, j),
             corated(centred_with_gaps(grid), i, j),
@@ -115,6 +117,16 @@ EXERCISES += [
                 "Only users with no gaps at all were counted, since `mean` is NaN for the others. "
                 "np.nanmean skips the gaps."
             ): (lambda g, i, j: cosine(*corated(centred_with_gaps(g), i, j).T)),
+            (
+                "You got 0: the chapter's `cosine` turns a NaN into 0. Use np.nanmean, since "
+                "`mean` is NaN for any user with a gap, and keep only the users who rated both."
+            ): (lambda g, i, j: chapter_cosine(*centred_with_gaps(g)[:, [i, j]].T)),
+            "You centred a second time, by movie, as `pearson` does. Use `cosine`.": (
+                lambda g, i, j: cosine(*centred(corated(centred(g), i, j), axis=0).T)
+            ),
+            "Your means cover only these two movies. Take each over all that the user rated.": (
+                lambda g, i, j: cosine(*centred(corated(g, i, j)).T)
+            ),
             "Your lengths include people who rated only one of the two movies.": (
                 lambda g, i, j: cosine(*np.nan_to_num(centred(g))[:, [i, j]].T)
             ),
@@ -149,12 +161,14 @@ def predict_scaled(grid, S, u, i):
 
 
 def predict_scaled_inputs(rng):
+    """The raters' similarities never add up to 0, which one answer divides by and another skips."""
     while True:
         grid = stars(rng)
         S = np.triu(rng.uniform(-1, 1, (len(grid), len(grid))).round(1), 1)
         S += S.T + np.eye(len(S))
         u, i = rng.integers(grid.shape)
-        if np.isnan(grid[u, i]) and np.nanstd(grid, axis=1).all() and S[u] ** 2 @ (grid[:, i] > 0):
+        signed_total = S[u] @ (grid[:, i] > 0)
+        if np.isnan(grid[u, i]) and np.nanstd(grid, axis=1).all() and abs(signed_total) > 0.01:
             return grid, S, u, i
 
 
@@ -169,6 +183,9 @@ EXERCISES += [
             ),
             "You used the variance. The spread is its square root, which np.nanstd gives.": (
                 lambda *given: scaled(*given, spread=np.nanvar)
+            ),
+            "You used the variance, from pandas. The spread is what np.nanstd gives.": (
+                lambda *given: scaled(*given, spread=partial(np.nanvar, ddof=1))
             ),
             "Your spreads divide by n - 1, as pandas does. Use np.nanstd, or pass ddof=0.": (
                 lambda *given: scaled(*given, spread=partial(np.nanstd, ddof=1))

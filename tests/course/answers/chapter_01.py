@@ -81,6 +81,30 @@ def column_number_in_the_table(grid, user_ids, item_ids, user):
     return pd.DataFrame(grid, user_ids, item_ids).loc[user].argmax()
 
 
+def zeros_as_gaps_in_the_table(R, M):
+    table = pd.DataFrame(R).replace(0, np.nan)
+    return table.mean(axis=1) - table.stack().mean()
+
+
+def user_means_of_the_table(R, M):
+    return pd.DataFrame(R).where(M == 1).mean(axis=1)
+
+
+def less_the_mean_of_the_means(R, M):
+    means = user_means_of_the_table(R, M)
+    return means - means.mean()
+
+
+def columns_of_the_table(R, M):
+    table = pd.DataFrame(R).where(M == 1)
+    return table.mean() - table.stack().mean()
+
+
+def argmax_with_gaps(grid, user_ids, item_ids, user):
+    row = pd.DataFrame(grid, user_ids, item_ids).loc[user]
+    return item_ids[row.to_numpy().argmax()]
+
+
 RIGHT = {
     "1.1": [generosity_loops, generosity_pandas, generosity_masked],
     "1.2": [favourite_pandas, favourite_pairs, favourite_array_of_one],
@@ -103,9 +127,14 @@ WRONG = {
 NAMED = {
     "1.1": {
         means_of_the_filled_table: "missing ratings as zeros",
+        zeros_as_gaps_in_the_table: "every 0 for a gap",
+        user_means_of_the_table: "These are the users' means",
+        less_the_mean_of_the_means: "mean of the users' means",
+        columns_of_the_table: "for each movie",
     },
     "1.2": {
         id_as_a_position_in_the_table: "id as a row number",
         column_number_in_the_table: "column number",
+        argmax_with_gaps: "picked a gap",
     },
 }

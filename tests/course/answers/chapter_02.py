@@ -86,10 +86,22 @@ def root_after_the_mean(users, actual, predicted):
     return np.sqrt(np.mean(each_user(rmse, users, actual, predicted) ** 2))
 
 
+def package_rmse_squared(users, actual, predicted):
+    return np.mean(each_user(rmse, users, actual, predicted) ** 2)
+
+
 def chapter_formula_unclipped(ratings, rated_biases, other_biases, mu, damping):
     R, M = ratings[None], np.ones((1, len(ratings)))
     b_u = (M * (R - mu - rated_biases)).sum(axis=1) / (M.sum(axis=1) + damping)
     return mu + b_u[:, None] + other_biases
+
+
+def chapter_formula_undamped(ratings, rated_biases, other_biases, mu, damping):
+    return chapter_formula_unclipped(ratings, rated_biases, other_biases, mu, 0).clip(1, 5)
+
+
+def chapter_formula_without_movies(ratings, rated_biases, other_biases, mu, damping):
+    return chapter_formula_unclipped(ratings, 0, other_biases, mu, damping).clip(1, 5)
 
 
 RIGHT = {
@@ -111,8 +123,11 @@ NAMED = {
         package_rmse_of_all: "pooled",
         package_mae_of_each: "MAE",
         root_after_the_mean: "root after the mean",
+        package_rmse_squared: "users' MSE",
     },
     "2.2": {
         chapter_formula_unclipped: "off the scale",
+        chapter_formula_undamped: "not damped",
+        chapter_formula_without_movies: "Subtract their biases",
     },
 }

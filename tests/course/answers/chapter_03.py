@@ -1,7 +1,12 @@
 """Model-written answers to the exercises of chapter 3, as students might give them."""
 
+import ast
+
+import nbformat
 import numpy as np
 import pandas as pd
+
+from teaching.build import ROOT
 
 
 def cosine(x, y):
@@ -74,14 +79,19 @@ def absolute_similarities_on_top(grid, S, u, i):
     return scaled_loops(grid, abs(S), u, i)
 
 
-def chapter_cosine(x, y):
-    lengths = np.linalg.norm(x) * np.linalg.norm(y)
-    return x @ y / lengths if lengths > 0 else 0.0
+def chapter_functions():
+    """The notebook's own, so that a change to them is tried against the check."""
+    names = {"np": np, "pd": pd}
+    for cell in nbformat.read(ROOT / "notebooks" / "03_neighbours.ipynb", 4).cells:
+        if cell.cell_type == "code":
+            functions = [n for n in ast.parse(cell.source).body if isinstance(n, ast.FunctionDef)]
+            exec(compile(ast.Module(functions, []), "chapter 3", "exec"), names)
+    return names
 
 
-def chapter_pearson(x, y):
-    both = x.notna() & y.notna()
-    return chapter_cosine(x[both] - x[both].mean(), y[both] - y[both].mean())
+CHAPTER = chapter_functions()
+chapter_cosine = CHAPTER["cosine"]
+chapter_pearson = CHAPTER["pearson"]
 
 
 def deviations(grid, mean=np.nanmean, axis=1):
@@ -146,12 +156,24 @@ def plain_mean_then_gaps_dropped(grid, i, j):
     return over(shared(values, i, j), values, i, j)
 
 
-def like_user_cf(grid, S, u, i, spread=np.nanstd, everyone=False):
+def plain_mean_and_gaps_left_in(grid, i, j):
+    return over(slice(None), deviations(grid, np.mean), i, j)
+
+
+def pearson_of_the_deviations(grid, i, j):
+    return pearson_of_the_columns(deviations(grid), i, j)
+
+
+def centred_on_the_two_movies(grid, i, j):
+    return over(shared(grid, i, j), deviations(grid[:, [i, j]], np.mean), 0, 1)
+
+
+def like_user_cf(grid, S, u, i, spread=np.nanstd, everyone=False, size=np.abs):
     R, M = np.nan_to_num(grid), 1.0 * ~np.isnan(grid)
     m, spreads = np.nanmean(grid, axis=1)[:, None], spread(grid, axis=1)[:, None]
     top = S @ (M * (R - m) / spreads)
-    bottom = np.abs(S) @ (np.ones_like(M) if everyone else M)
-    return (m + spreads * top / np.where(bottom > 0, bottom, 1))[u, i]
+    bottom = size(S) @ (np.ones_like(M) if everyone else M)
+    return (m + spreads * top / np.where(bottom != 0, bottom, 1))[u, i]
 
 
 def variance(grid, S, u, i):
@@ -164,6 +186,23 @@ def spread_with_gaps(grid, S, u, i):
 
 def everyone_in_the_denominator(grid, S, u, i):
     return like_user_cf(grid, S, u, i, everyone=True)
+
+
+def pandas_variance(grid, S, u, i):
+    return like_user_cf(grid, S, u, i, spread=lambda g, axis: pd.DataFrame(g).var(axis=1).values)
+
+
+def no_spreads(grid, S, u, i):
+    return like_user_cf(grid, S, u, i, spread=lambda g, axis: np.ones(len(g)))
+
+
+def left_in_spreads(grid, S, u, i):
+    mean = np.nanmean(grid[u])
+    return mean + (like_user_cf(grid, S, u, i) - mean) / np.nanstd(grid[u])
+
+
+def signed_denominator(grid, S, u, i):
+    return like_user_cf(grid, S, u, i, size=np.asarray)
 
 
 RIGHT = {
@@ -193,11 +232,21 @@ NAMED = {
         plain_mean: "`mean`",
         plain_mean_own_cosine: "`mean`",
         plain_mean_then_gaps_dropped: "`mean`",
+        plain_mean_and_gaps_left_in: "`mean`",
+        pearson_of_the_deviations: "a second time",
+        means_of_the_two_movies_only: "these two movies",
+        centred_on_the_two_movies: "these two movies",
+        centred_twice: "a second time",
     },
     "3.2": {
         variance: "variance",
         sample_spread: "ddof=0",
         spread_with_gaps: "A gap got into",
         everyone_in_the_denominator: "did not rate",
+        pandas_variance: "variance",
+        no_spreads: "chapter's user CF",
+        left_in_spreads: "still in spreads",
+        signed_denominator: "absolute values",
+        clipped: "clipped",
     },
 }

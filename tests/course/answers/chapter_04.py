@@ -105,9 +105,37 @@ def nearest_includes_oneself(W, M, K):
     return rate([row[row > 0].nlargest(K).index for row in rows], M)
 
 
+def mask_left_boolean(M):
+    both = M.T @ M
+    return both / (M.sum(axis=0)[:, None] + M.sum(axis=0) - both)
+
+
+def nearest(W, K, is_kept=lambda row: row > 0):
+    """As the chapter's `neighbours` picks them."""
+    rows = [pd.Series(row).drop(u) for u, row in enumerate(W)]
+    return [row[is_kept(row)].nlargest(K).index for row in rows]
+
+
+def chapter_neighbours(W, M, K):
+    return rate(nearest(W, K), M)
+
+
+def nearest_of_any_sign(W, M, K):
+    return rate(nearest(W, K, pd.notna), M)
+
+
+def nearest_with_zeros(W, M, K):
+    return rate(nearest(W, K, lambda row: row >= 0), M)
+
+
+def rate_over_every_cell(W, M, K):
+    bottom = np.array([M[circle].sum(axis=0) for circle in nearest(W, K)])
+    return np.mean(bottom == 0)
+
+
 RIGHT = {
     "4.1": [jaccard_sets, jaccard_broadcast, jaccard_by_complement],
-    "4.2": [fallback_loops, fallback_ranks],
+    "4.2": [fallback_loops, fallback_ranks, chapter_neighbours],
 }
 WRONG = {
     "4.1": [empty_diagonal, counts_not_crossed, share_of_all_users, share_of_the_larger_movie],
@@ -124,9 +152,13 @@ NAMED = {
     "4.1": {
         overlaps_of_users: "compares users",
         shared_raters_twice: "twice",
+        mask_left_boolean: "Boolean",
     },
     "4.2": {
         everyone_positive_votes: "Too many raters",
         nearest_includes_oneself: "own circle",
+        nearest_of_any_sign: "negative weights",
+        nearest_with_zeros: "exactly 0",
+        rate_over_every_cell: "over all cells",
     },
 }

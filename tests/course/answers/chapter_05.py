@@ -111,8 +111,37 @@ def dropped_values_not_squared(sigma, allowed):
     return needed_loop(np.sqrt(sigma), allowed)
 
 
+def errors_by_k(sigma):
+    """From the chapter's `low_rank`, on a matrix with these singular values; the first is k = 1."""
+    X = np.diag(sigma)
+    errors = [np.sum((X - low_rank(X, k)) ** 2) for k in range(1, len(sigma) + 1)]
+    return np.round(errors, 9) / np.sum(X**2)
+
+
+def needed_by_low_rank(sigma, allowed):
+    return np.argmax(errors_by_k(sigma) <= allowed) + 1
+
+
+def position_of_the_error(sigma, allowed):
+    return np.argmax(errors_by_k(sigma) <= allowed)
+
+
+def allowed_is_kept(sigma, allowed):
+    return np.argmax(1 - errors_by_k(sigma) >= allowed) + 1
+
+
+def strictly_below(sigma, allowed):
+    return np.argmax(errors_by_k(sigma) < allowed) + 1
+
+
 RIGHT = {
-    "5.1": [needed_loop, needed_by_share_kept, needed_by_share_lost, needed_by_norms],
+    "5.1": [
+        needed_loop,
+        needed_by_share_kept,
+        needed_by_share_lost,
+        needed_by_norms,
+        needed_by_low_rank,
+    ],
     "5.2": [imputed_pandas, imputed_by_projection, chapter_imputation],
 }
 WRONG = {
@@ -123,6 +152,9 @@ WRONG = {
 NAMED = {
     "5.1": {
         dropped_values_not_squared: "Square the singular values",
+        position_of_the_error: "One too few",
+        allowed_is_kept: "share to keep",
+        strictly_below: "exactly the limit",
     },
     "5.2": {
         imputed_by_movie: "movies' means",

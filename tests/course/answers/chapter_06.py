@@ -73,6 +73,43 @@ def running_sum_of_the_unrated(baseline, p, Q, rated):
     return running_sum_with_rated_movies(baseline[~rated], p, Q[~rated], None)
 
 
+def within_slack(curve, slack):
+    return curve[curve <= curve.min() + slack]
+
+
+def position_on_the_curve(errors, ks, slack):
+    return within_slack(pd.DataFrame(errors).mean(), slack).index.min()
+
+
+def large_end_of_the_floor(errors, ks, slack):
+    return within_slack(pd.DataFrame(errors, columns=ks).mean(), slack).index.max()
+
+
+def bottom_of_the_band(errors, ks, slack):
+    return within_slack(pd.DataFrame(errors, columns=ks).min(), slack).index.min()
+
+
+def best_unrated(scores, rated):
+    return pd.DataFrame(scores)[~rated].idxmax()
+
+
+def no_running_sum(baseline, p, Q, rated):
+    return best_unrated(baseline[:, None] + p * Q, rated)
+
+
+def running_sum_alone(baseline, p, Q, rated):
+    return best_unrated(np.cumsum(p * Q, axis=1), rated)
+
+
+def baseline_in_the_running_sum(baseline, p, Q, rated):
+    return best_unrated(np.cumsum(baseline[:, None] + p * Q, axis=1), rated)
+
+
+def k_from_zero(baseline, p, Q, rated):
+    scores = [baseline + Q[:, :k] @ p[:k] for k in range(len(p))]
+    return best_unrated(np.column_stack(scores), rated)
+
+
 RIGHT = {
     "6.1": [good_k_loop, good_k_pandas],
     "6.2": [picks_loops, picks_pandas],
@@ -85,10 +122,20 @@ WRONG = {
 NAMED = {
     "6.1": {
         lowest_point: "lowest mean error, but",
+        position_on_the_curve: "a position",
+        large_end_of_the_floor: "largest k",
+        bottom_of_the_band: "by one split",
+        slack_as_a_share: "not a share",
+        median_of_the_splits: "median",
+        walks_left_from_the_best: "You stopped",
     },
     "6.2": {
         running_sum_with_rated_movies: "already rated",
         running_sum_of_the_unrated: "among the unrated",
         clipped: "clipped",
+        no_running_sum: "factor k alone",
+        running_sum_alone: "factors alone",
+        baseline_in_the_running_sum: "only once",
+        k_from_zero: "runs from 0",
     },
 }
