@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
 from docs.extensions.chapters import PICTURES
 from helpers.course.folders import find_notebooks
@@ -23,7 +23,16 @@ from teaching.commands import ROOT
 
 PORT = 8899
 START_SECONDS = 15
-PATIENCE = 600_000  # milliseconds
+SETTLING = 3000  # milliseconds, for the page to catch up with its kernel
+LAB_OPTIONS = [
+    "--no-browser",
+    "--allow-root",
+    "--expose-app-in-browser",
+    f"--port={PORT}",
+    "--ServerApp.port_retries=0",
+    "--LabApp.news_url=None",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+]
 
 
 def as_far_as_controls(chapter: Path) -> nbformat.NotebookNode | None:
@@ -39,17 +48,8 @@ def as_far_as_controls(chapter: Path) -> nbformat.NotebookNode | None:
 def jupyter_lab(folder: Path) -> Iterator[str]:
     """Yields its token."""
     token = secrets.token_hex()
-    command = [
-        sys.executable,
-        "-m",
-        "jupyterlab",
-        "--no-browser",
-        "--allow-root",
-        "--expose-app-in-browser",
-    ]
-    command += [f"--port={PORT}", "--ServerApp.port_retries=0", f"--IdentityProvider.token={token}"]
-    command += ["--LabApp.news_url=None", f"--LabApp.workspaces_dir={folder}"]
-    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    command = [sys.executable, "-m", "jupyterlab", *LAB_OPTIONS]
+    command += [f"--IdentityProvider.token={token}", f"--LabApp.workspaces_dir={folder}"]
     with subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL) as server:
         time.sleep(START_SECONDS)
         try:
@@ -58,14 +58,16 @@ def jupyter_lab(folder: Path) -> Iterator[str]:
             server.terminate()
 
 
-def photograph(page: Page, picture: Path) -> None:
-    page.get_by_text("| Idle").or_(page.locator("[data-status=idle]")).first.wait_for()
+def photograph(browser: Browser, address: str, picture: Path) -> None:
+    page = browser.new_page(viewport={"width": 800, "height": 1400}, device_scale_factor=2)
+    page.goto(address)
+    page.add_style_tag(content=".Toastify { display: none }")  # JupyterLab's notices
+    page.locator("[data-status=idle]").wait_for()
+    page.wait_for_timeout(SETTLING)
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-    controls = page.locator(".jp-OutputArea-output .widget-vbox").last
-    controls.wait_for()
-    controls.scroll_into_view_if_needed()
-    page.wait_for_timeout(3000)  # for a picture inside them
-    controls.screenshot(path=picture)
+    page.wait_for_timeout(SETTLING)
+    page.locator(".jp-OutputArea-output .widget-vbox").last.screenshot(path=picture)
+    page.close()
 
 
 def main(only: list[str]) -> None:
@@ -79,15 +81,8 @@ def main(only: list[str]) -> None:
         for chapter in find_notebooks(ROOT, only):
             if notebook := as_far_as_controls(chapter):
                 nbformat.write(notebook, Path(scratch) / "notebooks" / chapter.name)
-                page = browser.new_page(
-                    viewport={"width": 800, "height": 1400}, device_scale_factor=2
-                )
-                page.set_default_timeout(PATIENCE)
-                page.goto(
-                    f"http://127.0.0.1:{PORT}/doc/tree/notebooks/{chapter.name}?token={token}"
-                )
-                photograph(page, PICTURES / f"{chapter.stem}.png")
-                page.close()
+                address = f"http://127.0.0.1:{PORT}/doc/tree/notebooks/{chapter.name}?token={token}"
+                photograph(browser, address, PICTURES / f"{chapter.stem}.png")
 
 
 if __name__ == "__main__":

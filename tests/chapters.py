@@ -1,6 +1,7 @@
 """Marks that run a test on each chapter, and the files of earlier releases."""
 
 import re
+import shutil
 import subprocess
 
 import pytest
@@ -29,6 +30,6 @@ def verdicts(cells):
 
 def released(commit, path):
     """A file as it was in a release."""
-    if not (ROOT / ".git").exists():
-        pytest.skip("Earlier releases are read from git, and this is not a clone.")
+    if not ((ROOT / ".git").exists() and shutil.which("git")):
+        pytest.skip("Earlier releases are read with git, from a clone.")
     return subprocess.check_output(["git", "show", f"{commit}:{path}"], cwd=ROOT)

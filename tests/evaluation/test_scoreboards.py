@@ -116,4 +116,4 @@ def test_lists_that_were_cut_short_are_refused_and_those_that_ran_out_are_not():
 
 
 def test_a_setting_from_a_sweeps_table_is_labelled_as_a_plain_number():
-    assert model_label(Baseline(damping=np.float64(0.25))) == "Baseline(damping=0.25)"
+    assert model_label(EASE(damping=np.float64(0.25))) == "EASE(damping=0.25)"
