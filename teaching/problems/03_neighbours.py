@@ -63,7 +63,7 @@ def draw(rng: np.random.Generator) -> Problem | None:
     votes = " + ".join(rf"{term(s[name])} \times {term(deviations[name])}" for name in y)
     says = " + ".join(num(size) for size in s.abs())
     opposite = s.idxmin()
-    feeling, effect = ("above", "lowers") if deviations[opposite] > 0 else ("below", "raises")
+    feeling, vote = ("above", "Below") if deviations[opposite] > 0 else ("below", "Above")
     weights, score = by_package(stars)
     return Problem(
         "A prediction from neighbours",
@@ -93,9 +93,10 @@ def draw(rng: np.random.Generator) -> Problem | None:
             ),
             Part(
                 2,
-                "Does the neighbour who is less like Ana raise the prediction or lower it? Why?",
-                f"{opposite} **{effect}** it (1). {opposite} rated *Jaws* {feeling} their own "
-                "mean, and a negative similarity turns that vote round (1).",
+                "One neighbour has a negative similarity. Do they vote for a rating above Ana's "
+                "mean, or below it? Why?",
+                f"**{vote}** it (1). {opposite} rated *Jaws* {feeling} their own mean, and a "
+                "negative similarity turns that vote round (1).",
             ),
         ],
         [Check("`UserKNN`", s, weights), Check("`UserKNN`", prediction, score)],

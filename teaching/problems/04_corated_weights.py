@@ -4,21 +4,12 @@ import numpy as np
 import pandas as pd
 
 from helpers import UserKNN
-from helpers.data.interactions import Interactions
-from helpers.models.biases import Biases
 from teaching.problem import Check, Part, Problem, num, paragraphs, table, term, vector
 
 PEOPLE = ["Ana", "Ben", "Eli"]
 NEIGHBOURS = PEOPLE[1:]
 MOVIES = ["Alien", "Casablanca", "Emma", "Titanic", "Jaws"]
 SHRINK = 100  # the last part divides the weights by this
-
-
-class GivenResiduals(UserKNN):
-    """Its baseline is zero, so it takes its ratings for residuals."""
-
-    def _biases(self, data: Interactions) -> Biases:
-        return Biases(0, np.zeros(len(data.users)), np.zeros(len(data.items)), 0, 0)
 
 
 def draw_residuals(rng: np.random.Generator) -> pd.DataFrame:
@@ -43,14 +34,13 @@ def correction(w: pd.Series, d: pd.Series, damping: float) -> float:
 
 
 def similarity_part(residuals: pd.DataFrame, s: pd.Series) -> Part:
-    lines = []
-    for name in NEIGHBOURS:
-        x, y = shared(residuals, name)
-        lines.append(
-            f"With {name}, the vectors are ${vector(x)}$ and ${vector(y)}$, so $s = {num(x @ y)} / "
-            rf"\sqrt{{{num(x @ x)} \times {num(y @ y)}}} = \mathbf{{{num(s[name])}}}$."
-        )
-    return Part(3, "Find Ana's similarity to Ben, and to Eli.", paragraphs(*lines))
+    x, y = shared(residuals, "Eli")
+    return Part(
+        2,
+        f"Ana's similarity to Ben is {num(s['Ben'])}. Find her similarity to Eli.",
+        f"The vectors are ${vector(x)}$ and ${vector(y)}$, so $s = {num(x @ y)} / "
+        rf"\sqrt{{{num(x @ x)} \times {num(y @ y)}}} = \mathbf{{{num(s['Eli'])}}}$.",
+    )
 
 
 def weight_part(n: pd.Series, s: pd.Series, w: pd.Series, beta: int) -> Part:
@@ -60,7 +50,7 @@ def weight_part(n: pd.Series, s: pd.Series, w: pd.Series, beta: int) -> Part:
         for name in NEIGHBOURS
     ]
     verdict = f"**{w.idxmax()}** has the larger say, although {s.idxmax()} is the more similar."
-    return Part(2, "Find the two weights. Who has the larger say?", paragraphs(*lines, verdict))
+    return Part(3, "Find the two weights. Who has the larger say?", paragraphs(*lines, verdict))
 
 
 def prediction_part(centre: float, w: pd.Series, d: pd.Series, damping: float) -> Part:
@@ -82,8 +72,9 @@ def damping_part(centre: float, w: pd.Series, d: pd.Series, damping: float) -> P
     bottom = num(w.sum() / SHRINK, 4)
     return Part(
         3,
-        f"Suppose that both weights were {SHRINK} times smaller. Find the prediction with "
-        rf"$\lambda = {num(damping)}$, and with $\lambda = 0$. What is damping for?",
+        f"Suppose that both weights were {SHRINK} times smaller. Without rounding them again, "
+        rf"find the prediction with $\lambda = {num(damping)}$, and with $\lambda = 0$. What is "
+        "damping for?",
         paragraphs(
             rf"With damping, ${num(centre)} + {top} / ({bottom} + {num(damping)})"
             rf" = \mathbf{{{num(damped, 2)}}}$ (1).",
@@ -95,13 +86,23 @@ def damping_part(centre: float, w: pd.Series, d: pd.Series, damping: float) -> P
     )
 
 
+def as_ratings(residuals: pd.DataFrame) -> pd.DataFrame:
+    """Ratings whose deviations from each person's mean are these residuals.
+
+    Each person also rates a movie that nobody else has, to bring their mean to zero.
+    """
+    balances = pd.DataFrame(np.diag(-residuals.sum(axis=1)), PEOPLE, PEOPLE).replace(0, np.nan)
+    cells = residuals.join(balances.add_prefix("Only "))
+    return cells.stack().dropna().rename_axis(["user", "item"]).reset_index(name="rating")
+
+
 def checks(
     residuals: pd.DataFrame, s: pd.Series, w: pd.Series, beta: int, damping: float
 ) -> list[Check]:
-    ratings = residuals.stack().dropna().rename_axis(["user", "item"]).reset_index(name="rating")
+    ratings = as_ratings(residuals)
 
     def terms(shrinkage: int | None, damping: float) -> pd.DataFrame:
-        model = GivenResiduals(shrinkage=shrinkage, damping=damping, hedge=False)
+        model = UserKNN(center="mean", shrinkage=shrinkage, damping=damping, hedge=False)
         return model.fit(ratings).explain("Ana", "Jaws").set_index("user")
 
     d = residuals["Jaws"][NEIGHBOURS]

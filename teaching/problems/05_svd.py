@@ -8,8 +8,6 @@ import pandas as pd
 from scipy.linalg import hadamard
 
 from helpers import BiasedSVD, truncated_svd
-from helpers.data.interactions import Interactions
-from helpers.models.biases import Biases
 from teaching.problem import Check, Part, Problem, num, paragraphs, table, term, vector
 
 PEOPLE = ["Ana", "Ben", "Cam"]
@@ -32,13 +30,6 @@ class Gap(NamedTuple):
     @property
     def baseline(self) -> float:
         return self.mu + self.b_u + self.b_i
-
-
-class GivenResiduals(BiasedSVD):
-    """Its baseline is zero, so it takes its ratings for residuals."""
-
-    def _biases(self, data: Interactions) -> Biases:
-        return Biases(0, np.zeros(len(data.users)), np.zeros(len(data.items)), 0, 0)
 
 
 def shuffled(matrix: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -88,9 +79,8 @@ def error_part(sigma: np.ndarray, errors: list[float]) -> Part:
     _, second, third = map(num, sigma)
     return Part(
         3,
-        r"The squared error of $PQ^\top$ is the sum, over all twelve cells, of the square of its "
-        "difference from $D$. Find it for $k = 1$, and for $k = 2$, without working out $D$. "
-        "Could any other matrix of rank 2 have a smaller one?",
+        r"From the singular values alone, find the sum of the squared entries of $D - PQ^\top$, "
+        "for $k = 1$ and for $k = 2$. Could any other matrix of rank 2 fit $D$ more closely?",
         paragraphs(
             "It is the sum of the squares of the singular values that are dropped. For $k = 1$ "
             rf"that is ${second}^2 + {third}^2 = \mathbf{{{num(errors[0])}}}$ (1), and for $k = 2$ "
@@ -110,13 +100,24 @@ def every_factor_part(gap: Gap) -> Part:
     )
 
 
+def mirrored(D: np.ndarray) -> pd.DataFrame:
+    """Ratings in four blocks, D and −D above −D and D, with a gap for each zero.
+
+    Every row and column adds up to zero, so the baseline is zero. The singular values double and
+    the singular vectors shrink by √2, so the first block has the factors of D itself.
+    """
+    blocks = pd.DataFrame(np.block([[D, -D], [-D, D]]))
+    cells = blocks.stack().rename_axis(["user", "item"]).reset_index(name="rating")
+    return cells[~np.isclose(cells["rating"], 0)]
+
+
 def checks(
     D: np.ndarray, gap: Gap, p: np.ndarray, q: np.ndarray, errors: list[float]
 ) -> list[Check]:
-    cells = pd.DataFrame(D).stack().rename_axis(["user", "item"]).reset_index(name="rating")
-    is_gap = (cells["user"] == gap.row) & (cells["item"] == gap.column)
-    two = GivenResiduals(n_factors=2, hedge=False).fit(cells[~is_gap])
-    three = GivenResiduals(n_factors=3, hedge=False).fit(cells[~is_gap])
+    ratings = mirrored(D)
+    missing = pd.DataFrame({"user": [gap.row], "item": [gap.column]})
+    two = BiasedSVD(n_factors=2, hedge=False).fit(ratings)
+    three = BiasedSVD(n_factors=3, hedge=False).fit(ratings)
     misfits = []
     for k in [1, 2]:
         u, s, vt = truncated_svd(D, n_factors=k)
@@ -124,8 +125,8 @@ def checks(
     return [  # a factor's sign is arbitrary, but that of a product is not
         Check("`BiasedSVD`", abs(p), two.user_factors_.loc[gap.row].abs()),
         Check("`BiasedSVD`", abs(q), two.item_factors_.loc[gap.column].abs()),
-        Check("`BiasedSVD`", [p @ q], two.scores(cells[is_gap])),
-        Check("`BiasedSVD`", [0], three.scores(cells[is_gap])),
+        Check("`BiasedSVD`", [p @ q], two.scores(missing)),
+        Check("`BiasedSVD`", [0], three.scores(missing)),
         Check("`truncated_svd`", errors, misfits),
     ]
 

@@ -1,4 +1,6 @@
-"""Three nested models from one running sum, and how alike four people's lists are."""
+"""Three nested models from one running sum, and how alike three people's lists are."""
+
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -9,7 +11,7 @@ from teaching.problem import Check, Part, Problem, num, paragraphs, table, term,
 HELD_OUT = ["Emma", "Jaws"]
 FACTORS = ["Factor 1", "Factor 2", "Factor 3"]
 KS = [1, 2, 3]
-PEOPLE = ["Ana", "Ben", "Cam", "Dee"]
+PEOPLE = ["Ana", "Ben", "Cam"]
 OFFERED = ["Alien", "Casablanca", "Fargo", "Heat", "Psycho", "Titanic", "Vertigo"]
 LENGTH = 3  # of each list
 
@@ -37,14 +39,13 @@ def choice_part(errors: pd.DataFrame, rmses: pd.Series) -> Part:
 
 
 def lists_part(
-    lists: pd.DataFrame, h: pd.Series, catalogue: int, overlap: float, coverage: float
+    lists: pd.DataFrame, shared: list[int], catalogue: int, overlap: float, coverage: float
 ) -> Part:
     shown = [
         f"- {name}: " + ", ".join(f"*{movie}*" for movie in movies)
         for name, movies in lists.groupby("user")["item"]
     ]
-    counts = ", ".join(f"*{movie}* {count}" for movie, count in h.items())
-    matches = " + ".join(rf"{count} \times {count - 1}" for count in h[h > 1])
+    counts = " + ".join(map(str, shared))
     return Part(
         2,
         paragraphs(
@@ -52,15 +53,14 @@ def lists_part(
             "\n".join(shown),
             "*List overlap* is the share of one person's list that is also on another's, averaged "
             "over all pairs of people. *Coverage* is the share of the catalogue that is on at "
-            "least one list. Find both, as percentages.",
+            "least one list. Find both, as percentages to one decimal.",
         ),
         paragraphs(
-            f"Count the lists that each movie is on: {counts}. A movie on $h$ lists is matched "
-            f"$h(h - 1)$ times, and each of the {len(lists)} entries could be matched on "
-            f"{len(PEOPLE) - 1} other lists. (Going through the six pairs gives the same.)",
-            rf"The overlap is $({matches}) / ({len(lists)} \times {len(PEOPLE) - 1})$, or "
-            f"**{num(100 * overlap, 2)}%**. The coverage is ${len(h)} / {catalogue}$, or "
-            f"**{num(100 * coverage, 2)}%**.",
+            "Count the movies that Ana shares with Ben, Ana with Cam, and Ben with Cam. The "
+            rf"overlap is $({counts}) / ({len(shared)} \times {LENGTH})$, or "
+            f"**{num(100 * overlap, 1)}%**.",
+            f"The coverage is ${lists['item'].nunique()} / {catalogue}$, or "
+            f"**{num(100 * coverage, 1)}%**.",
         ),
     )
 
@@ -118,9 +118,12 @@ def draw(rng: np.random.Generator) -> Problem | None:
 
     lists = draw_lists(rng)
     catalogue = int(rng.choice([20, 25, 40, 50]))
-    h = lists["item"].value_counts().sort_index()
-    overlap = (h * (h - 1)).sum() / ((len(PEOPLE) - 1) * h.sum())
-    coverage = len(h) / catalogue
+    offered = lists.groupby("user")["item"].agg(set)
+    shared = [len(one & other) for one, other in combinations(offered, 2)]
+    if len(set(shared)) == 1:  # or one pair would do as well as the average
+        return None
+    overlap = sum(shared) / (len(shared) * LENGTH)
+    coverage = lists["item"].nunique() / catalogue
     staged = staged_predictions(movies, p)
     staged_rmses = [rmse(movies["Ana's rating"], column) for column in staged.T]
     listed = utility_matrix(lists.assign(rating=1)).columns
@@ -136,7 +139,7 @@ def draw(rng: np.random.Generator) -> Problem | None:
         [
             running_part(movies, p, predicted),
             choice_part(errors, rmses),
-            lists_part(lists, h, catalogue, overlap, coverage),
+            lists_part(lists, shared, catalogue, overlap, coverage),
             honesty_part(rmses),
         ],
         [

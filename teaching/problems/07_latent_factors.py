@@ -24,16 +24,19 @@ def by_package(p: np.ndarray, Q: np.ndarray, baseline: float) -> float:
     return model.scores(ratings)[0]
 
 
-def distances_part(Q: np.ndarray, ruler: np.ndarray, cosine: np.ndarray) -> Part:
+def distances_part(
+    Q: np.ndarray, lengths: np.ndarray, ruler: np.ndarray, cosine: np.ndarray
+) -> Part:
     alien = Q[0]
     lines = []
-    for name, q, straight, angular in zip(OTHERS, Q[1:], ruler, cosine, strict=True):
+    rows = zip(OTHERS, Q[1:], lengths[1:], ruler, cosine, strict=True)
+    for name, q, length, straight, angular in rows:
         squares = " + ".join(f"{term(gap)}^2" for gap in alien - q)
         lines.append(
             rf"*{name}*: the Euclidean distance is $\sqrt{{{squares}}} = "
-            rf"\mathbf{{{num(straight)}}}$. The dot product is ${products(alien, q)} = "
+            rf"\mathbf{{{num(straight, 2)}}}$. The dot product is ${products(alien, q)} = "
             rf"{num(alien @ q)}$, so the cosine distance is $1 - {term(alien @ q)} / "
-            rf"\sqrt{{{num(alien @ alien)} \times {num(q @ q)}}} = \mathbf{{{num(angular)}}}$."
+            rf"({num(lengths[0])} \times {num(length)}) = \mathbf{{{num(angular, 2)}}}$."
         )
     nearest = (
         f"The nearer is **{OTHERS[ruler.argmin()]}** by Euclidean distance, and "
@@ -48,26 +51,22 @@ def distances_part(Q: np.ndarray, ruler: np.ndarray, cosine: np.ndarray) -> Part
 
 
 def rotation_part(p: np.ndarray, q: np.ndarray, A: np.ndarray, baseline: float) -> Part:
-    def turned(name: str, x: np.ndarray) -> str:
-        entries = r",\ ".join(products(x, column) for column in A.T)
-        return rf"$${name}A = ({entries}) = \mathbf{{{vector(x @ A)}}}$$"
-
     def predicted(user: np.ndarray, movie: np.ndarray) -> str:
         total = baseline + user @ movie
         return rf"${num(baseline)} + {products(user, movie)} = \mathbf{{{num(total)}}}$"
 
+    entries = r",\ ".join(products(q, column) for column in A.T)
     rows = r" \\ ".join(" & ".join(map(num, row)) for row in A)
     return Part(
         4,
         paragraphs(
             "The map is turned: every vector $x$, written as a row, becomes $xA$, where",
             rf"$$A = \begin{{pmatrix}} {rows} \end{{pmatrix}}.$$",
-            "Find the new vectors of Ana and of *Alien*. Predict her rating of *Alien* from the "
-            "old vectors, and from the new.",
+            f"Ana's vector becomes ${vector(p @ A)}$. Find the new vector of *Alien*. Predict her "
+            "rating of it from the old vectors, and from the new.",
         ),
         paragraphs(
-            turned("p_u", p),
-            turned("q_i", q),
+            rf"$$q_iA = ({entries}) = \mathbf{{{vector(q @ A)}}}$$",
             f"The old vectors predict {predicted(p, q)}.",
             f"The new ones predict {predicted(p @ A, q @ A)}.",
         ),
@@ -110,12 +109,16 @@ def draw(rng: np.random.Generator) -> Problem | None:
         "A map of factors",
         paragraphs(
             "A factor model gives each movie $i$ a vector $q_i$:",
-            table(pd.DataFrame(Q, MOVIES, ["Factor 1", "Factor 2"])),
+            table(pd.DataFrame(Q, MOVIES, ["Factor 1", "Factor 2"]).assign(Length=lengths)),
             rf"It predicts a baseline plus $p_u \cdot q_i$. Ana has $p_u = {vector(p)}$, and her "
             f"baseline for *Alien* is {num(baseline)}. The cosine distance between two vectors "
             "is one minus the cosine of the angle between them.",
         ),
-        [distances_part(Q, ruler, cosine), rotation_part(p, alien, A, baseline), NAMING_PART],
+        [
+            distances_part(Q, lengths, ruler, cosine),
+            rotation_part(p, alien, A, baseline),
+            NAMING_PART,
+        ],
         [
             Check("SciPy's `cdist`", ruler, cdist(Q[:1], Q[1:], "euclidean")[0]),
             Check("SciPy's `cdist`", cosine, cdist(Q[:1], Q[1:], "cosine")[0]),

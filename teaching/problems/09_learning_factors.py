@@ -10,7 +10,7 @@ from helpers.models.als import solve_side
 from helpers.models.funk import sgd_epoch
 from teaching.problem import Check, Part, Problem, num, paragraphs, table, term, vector
 
-MOVIES = ["Alien", "Emma", "Jaws"]
+MOVIES = ["Alien", "Emma"]
 PENALTY = 1.5
 RATE = 0.2
 SHARE = PENALTY / len(MOVIES)
@@ -104,9 +104,9 @@ def draw(rng: np.random.Generator) -> Problem | None:
     start = Start(
         b_u=rng.choice([-0.4, -0.2, 0.2, 0.4]),
         p_u=rng.choice([-0.5, -0.3, 0.3, 0.5]),
-        z=rng.choice([-1.5, -1, -0.5, 0.5, 1, 1.5], 3),
-        b_i=rng.choice([-0.5, 0, 0.5], 3),
-        q=rng.choice([-2.0, -1, 1, 2], 3),
+        z=rng.choice([-1.5, -1, -0.5, 0.5, 1, 1.5], len(MOVIES)),
+        b_i=rng.choice([-0.5, 0, 0.5], len(MOVIES)),
+        q=rng.choice([-2.0, -1, 1, 2], len(MOVIES)),
     )
     b_u, p_u, z, b_i, q = start
     A = np.column_stack([np.ones(len(q)), q])

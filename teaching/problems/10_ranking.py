@@ -44,18 +44,17 @@ def als_part(stars: np.ndarray, q: np.ndarray) -> tuple[Part, float]:
     score = p * q[2]
 
     pulls = [rf"{num(w_i)} \times {term(q_i)}" for w_i, q_i in zip(w, rated, strict=True)]
-    squares = " + ".join(f"{term(q_i)}^2" for q_i in q)
     question = paragraphs(
         f"Implicit ALS, with one factor, has given the three movies $q = {vector(q)}$, in the "
         f"table's order. A rating $r_{{ui}}$ has the confidence $w_{{ui}} = {ALPHA}\\,"
         "(r_{ui}/4)^2$, and a user's factor is",
         r"$$p_u = \frac{\sum_{\text{rated}} w_{ui}\, q_i}{\sum_{\text{all}} q_i^2 + "
         r"\sum_{\text{rated}} w_{ui}\, q_i^2 + \lambda}$$",
-        rf"With $\lambda = {ALS_PENALTY}$, find Ana's factor, and her score $p_u q_i$ for *Jaws*.",
+        rf"Here $\sum_{{\text{{all}}}} q_i^2 = {num(q @ q)}$ and $\lambda = {ALS_PENALTY}$. Find "
+        "Ana's factor, and her score $p_u q_i$ for *Jaws*.",
     )
     answer = paragraphs(
-        f"Her confidences are ${vector(w)}$. Over all three movies, the squares add up to "
-        f"${squares} = {num(q @ q)}$.",
+        f"Her confidences are ${vector(w)}$.",
         rf"$$p_u = \frac{{{' + '.join(pulls)}}}{{{num(q @ q)} + {pulls[0]}^2 + {pulls[1]}^2 + "
         rf"{ALS_PENALTY}}} = \frac{{{num(pull)}}}{{{num(weight)}}} = \mathbf{{{num(p)}}}$$",
         rf"Her score for *Jaws* is ${num(p)} \times {term(q[2])} = \mathbf{{{num(score)}}}$.",
@@ -72,8 +71,9 @@ def ease_part(stars: np.ndarray, together: np.ndarray, weights: np.ndarray) -> P
         4,
         "EASE scores *Jaws* by a weighted sum of a user's ratings of the other two movies. The "
         r"weights $x$ solve $(A^\top A + \lambda I)\, x = A^\top y$, where $y$ is the column of "
-        "$R$ for *Jaws*, $A$ holds the other two columns, and $I$ is the identity matrix. With "
-        rf"$\lambda = {EASE_PENALTY}$, find the weights, to three decimals, and Ana's score.",
+        "$R$ for *Jaws*, $A$ holds the other two columns, and $I$ is the identity matrix. Read "
+        rf"$A^\top A$ and $A^\top y$ from the table. With $\lambda = {EASE_PENALTY}$, find the "
+        "weights, to three decimals, and Ana's score.",
         paragraphs(
             r"$A^\top A$ is the table without the row and column of *Jaws*, and $A^\top y$ is the "
             "top of that column. With $x_1$ for *Alien* and $x_2$ for *Emma*,",

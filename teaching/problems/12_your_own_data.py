@@ -74,9 +74,9 @@ def memory_parts(stars: pd.DataFrame, users: int, items: int, k: int) -> tuple[l
     sizes = Part(
         3,
         f"The survey grows into a service with {users:,} users and {items:,} movies. A factor "
-        f"model keeps {k} numbers for each user and each movie. EASE keeps a full square table of "
-        f"weights, from every movie to every movie. At {BYTES} bytes a number, how many megabytes "
-        "(millions of bytes) does each need?",
+        f"model keeps {k} numbers for each user, and {k} for each movie. EASE keeps a full square "
+        f"table of weights, from every movie to every movie. At {BYTES} bytes a number, how many "
+        "megabytes (millions of bytes) does each need?",
         rf"The factors need ${BYTES} \times {k} \times ({written(users)} + {written(items)})$ "
         rf"bytes, or **{factors:,g} MB**. EASE needs ${BYTES} \times {written(items)}^2$ bytes, "
         f"or **{ease:,g} MB**.",

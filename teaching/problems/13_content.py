@@ -45,11 +45,13 @@ def vectors_part(idf: pd.Series, weighted: pd.DataFrame) -> Part:
         f"*{movie}* has ${vector(weighted.loc[movie])}$, of length "
         f"{num(length(weighted.loc[movie]))}, which scales to "
         rf"$\mathbf{{{vector(unit(weighted).loc[movie])}}}$."
-        for movie in weighted.index
+        for movie in [LIKED[0], NEW]
     ]
+    given = unit(weighted).loc[LIKED[1]]
     return Part(
         5,
-        "Find the TF-IDF vector of each of the three movies, and scale it to length 1.",
+        f"Scaled to length 1, the TF-IDF vector of *{LIKED[1]}* is ${vector(given)}$. Find the "
+        f"scaled vectors of *{LIKED[0]}* and *{NEW}*.",
         paragraphs(rf"The three words have $\ln(N / N_a) = {vector(idf)}$.", *steps),
     )
 

@@ -36,13 +36,13 @@ def by_scipy(X: np.ndarray) -> np.ndarray:
 
 
 def is_poor(embeddings: np.ndarray) -> bool:
-    """Two movies are the same, zeros spare the work, or a row of weights is nearly level."""
+    """Two movies are the same, zeros spare the work, or two weights are nearly level."""
     X = embeddings[:-1]
     has_twins = len(np.unique(embeddings, axis=0)) < len(embeddings)
     if has_twins or not embeddings.any(axis=1).all() or not embeddings[-1].all():
         return True
     last_matches = np.sort(X @ X[2])
-    return np.diff(last_matches).min() < 0.5 or abs(X[1] @ X[1] - X[1] @ X[0]) < 1
+    return np.diff(last_matches).min() < 0.5
 
 
 def draw(rng: np.random.Generator) -> Problem | None:
@@ -58,7 +58,8 @@ def draw(rng: np.random.Generator) -> Problem | None:
     if min(abs(score), abs(gathered @ jaws), abs(X[2] @ jaws)) < 0.1:
         return None
 
-    middle_row = np.append(weights_of(X[1], X[:2]), 0)
+    first_row = [1, 0, 0]
+    first_h = 2 * X[0]
     terms = " + ".join(rf"{num(a)} \times {vector(x)}" for a, x in zip(last_row, X, strict=True))
     A = by_scipy(X)
     H = X + A @ X
@@ -90,8 +91,9 @@ def draw(rng: np.random.Generator) -> Problem | None:
             ),
             Part(
                 2,
-                "Find the three weights that place 2 gives.",
-                "It sees only places 1 and 2. " + working(X[1], X[:2], middle_row),
+                "Write down the weights that place 1 gives to the three places, and $h_1$.",
+                rf"It sees only itself, so the weights are $\mathbf{{{vector(first_row)}}}$ (1). "
+                rf"Then $h_1 = x_1 + x_1 = \mathbf{{{vector(first_h)}}}$ (1).",
             ),
             Part(
                 2,
@@ -103,7 +105,8 @@ def draw(rng: np.random.Generator) -> Problem | None:
             ),
         ],
         [
-            Check("SciPy's `softmax`", [middle_row, last_row], A[1:]),
+            Check("SciPy's `softmax`", [first_row, last_row], A[[0, 2]]),
+            Check("the matrix form, with SciPy's `softmax`", first_h, H[0]),
             Check("the matrix form, with SciPy's `softmax`", [*h, score], [*H[2], H[2] @ jaws]),
         ],
     )

@@ -50,10 +50,12 @@ def chance_part(q: pd.Series, p: pd.Series, one_in: int) -> Part:
     ]
     return Part(
         3,
-        "Correct the classifier's two chances for the sampling. Give three decimals.",
+        "The *odds* of a chance $q$ are $q / (1 - q)$. By what number did the sampling multiply "
+        "the odds? Correct Ben's two chances, to three decimals.",
         paragraphs(
-            f"Keeping a share $w = {num(1 / one_in)}$ of the negatives divided the odds by $w$. "
-            "So we multiply the odds by $w$, which gives $p = wq / (wq + 1 - q)$.",
+            f"Keeping a share $w = {num(1 / one_in)}$ of the negatives multiplied the odds by "
+            f"**{one_in}** (1). To undo that, multiply them by $w$, which gives the chance "
+            "$p = wq / (wq + 1 - q)$.",
             *steps,
         ),
     )
@@ -69,8 +71,8 @@ def takings_part(q: pd.Series, p: pd.Series, prices: pd.Series) -> Part:
 
     return Part(
         2,
-        "A product's expected takings are its chance times its price. Find them for bread and "
-        "for cheese, before the correction and after it. Which product leads each time?",
+        "A product's expected takings are its chance times its price. Which product has the higher "
+        "takings before the correction, and which after it?",
         paragraphs(
             f"Before, they are {products(q)}, so **{(q * prices).idxmax().lower()}** leads.",
             f"After, they are {products(p)}, so **{(p * prices).idxmax().lower()}** leads.",
@@ -115,10 +117,9 @@ def draw(rng: np.random.Generator) -> Problem | None:
             table(pd.DataFrame(days_ago, ["Days ago"])),
             r"Her *habit* for a product is $\sum (1/2)^{\text{age} / h}$, over her purchases of "
             f"it. The age is in days, and the half-life $h$ is {half_life} days.",
-            "The shop also has a classifier, which gives the chance $q$ that a household buys a "
-            "product in the next two weeks. It was trained on every pair of a household and a "
-            f"product that led to a purchase, but on only a random one in {one_in} of the other "
-            "pairs, the *negatives*. For Ben it gives these chances.",
+            "A classifier gives the chance $q$ that a household buys a product. It was trained on "
+            "every pair of a household and a product with a purchase, but on only a random one in "
+            f"{one_in} of the other pairs, the *negatives*. For Ben it gives these chances.",
             table(pd.DataFrame({"Chance $q$": q, "Price in dollars": prices}).T),
         ),
         [

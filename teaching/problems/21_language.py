@@ -57,9 +57,9 @@ def prior_part(likelihood: pd.DataFrame, prior: pd.Series, ratios: pd.Series) ->
     ]
     return Part(
         3,
-        "Take as a title's *prior* the geometric mean of its two likelihoods, which is the square "
-        "root of their product. Its *score* after a prompt is its likelihood there divided by its "
-        "prior. Find the three scores after *Alien*. Which title comes first?",
+        "A title's *prior* is the square root of the product of its two likelihoods. Its *score* "
+        "after a prompt is its likelihood there divided by its prior. Keeping four decimals in the "
+        "priors, find the three scores after *Alien*. Which title comes first?",
         paragraphs(*steps, f"**{ratios.idxmax()}** comes first."),
     )
 

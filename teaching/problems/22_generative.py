@@ -121,28 +121,22 @@ def code_part(rng: np.random.Generator) -> tuple[Part, Check] | None:
     first, _ = vq([movie.astype(float)], centres[0].astype(float))
     second, _ = vq([movie.astype(float)], (centres[0][first] + centres[1]).astype(float))
     question = (
-        "Residual k-means has two centres at each level. At the first, symbols 0 and 1 have "
-        f"${vector(centres[0][0])}$ and ${vector(centres[0][1])}$. At the second, they have "
-        f"${vector(centres[1][0])}$ and ${vector(centres[1][1])}$. By Euclidean distance, find "
-        f"the first two symbols of a movie whose vector is ${vector(movie)}$."
+        "At each level, residual k-means writes the symbol of the nearest centre, by Euclidean "
+        "distance, and subtracts that centre. Symbols 0 and 1 have the centres "
+        f"${vector(centres[0][0])}$ and ${vector(centres[0][1])}$ at the first level, and "
+        f"${vector(centres[1][0])}$ and ${vector(centres[1][1])}$ at the second. Find the first "
+        f"two symbols of the vector ${vector(movie)}$."
     )
     check = Check("SciPy's `vq`", symbols, [*first, *second])
     return Part(2, question, paragraphs(*steps)), check
 
 
-def exactness_part(zero_next: Level, unrated: list[Code], found: Level) -> Part:
-    (missed,) = set(unrated) - set(found)
-    last = kept(found)[-1]
-    is_exact = probability(missed, zero_next) < found[last]
-    verdict, comparison = ("Yes", "less") if is_exact else ("No", "more")
-    return Part(
-        2,
-        "Did the search in the trie find the two likeliest of those three movies? Is it sure to "
-        "do so, whatever the probabilities? Why?",
-        f"**{verdict}**: {worked(missed, zero_next)}, which is {comparison} than "
-        f"{num(found[last])} (1). It is **not sure to**: a prefix is dropped before its last "
-        "symbol is seen, and a less likely prefix can lead to a likelier movie (1).",
-    )
+EXACTNESS_PART = Part(
+    2,
+    "Is a beam search sure to find the two likeliest allowed codes? Why?",
+    "**No** (1). A prefix is dropped before its last symbol is seen, and a less likely prefix can "
+    "lead to a likelier movie (1).",
+)
 
 
 def draw(rng: np.random.Generator) -> Problem | None:
@@ -154,8 +148,7 @@ def draw(rng: np.random.Generator) -> Problem | None:
 
     free = beam_search(zero_next, CODES)
     in_trie = beam_search(zero_next, unrated)
-    of_unrated = {code: probability(code, zero_next) for code in unrated}
-    if any(map(has_a_tie, [*free, *in_trie, of_unrated])):
+    if any(map(has_a_tie, [*free, *in_trie])):
         return None
     likeliest = sorted(CODES, key=lambda code: -probability(code, zero_next))[:WIDTH]
     beam_is_exact = kept(free[-1]) == likeliest
@@ -184,18 +177,18 @@ def draw(rng: np.random.Generator) -> Problem | None:
             first_part,
             Part(
                 3,
-                "Run the beam search for Ana, with every code allowed. Give the two codes that it "
-                "returns, best first, with their probabilities.",
+                "With every code allowed, find the two codes that the search returns, and their "
+                "probabilities.",
                 beam_answer(free, zero_next),
             ),
             Part(
                 3,
-                f"Ana's only unrated movies are {spelt(unrated[0])}, {listed(unrated[1:])}. Run "
-                "the search again in a *trie*, which allows only the prefixes of those codes. Do "
-                "not rescale any probability.",
+                f"Ana's only unrated movies are {spelt(unrated[0])}, {listed(unrated[1:])}. Search "
+                "again in a *trie*, which allows only those codes and their prefixes. Do not "
+                "rescale any probability.",
                 beam_answer(in_trie, zero_next),
             ),
-            exactness_part(zero_next, unrated, in_trie[-1]),
+            EXACTNESS_PART,
         ],
         [first_check, beam_check(free, zero_next, CODES), beam_check(in_trie, zero_next, unrated)],
     )

@@ -70,7 +70,7 @@ def rerank_part(
         steps.append(f"For {place} place, {values}.")
     return Part(
         4,
-        "Make Ana's list of three. Show each candidate's value for the second and third places.",
+        "Make Ana's list of three. Show the values for the second and third places.",
         paragraphs(
             f"*{chosen[0]}* is the most relevant, and goes first.",
             *steps,
@@ -79,14 +79,13 @@ def rerank_part(
     )
 
 
-def exposure_part(others: list[list[str]], movie: str, ranks: list[int], exposure: float) -> Part:
-    bens, cams = (", ".join(f"*{title}*" for title in titles) for titles in others)
+def exposure_part(movie: str, ranks: list[int], exposure: float) -> Part:
     terms = " + ".join(rf"1 / \log_2 {rank + 1}" for rank in ranks)
     return Part(
         2,
-        f"Ben's list is {bens}, and Cam's is {cams}, best first. A movie's *exposure* is the sum "
-        rf"of $1 / \log_2(r + 1)$ over the lists that hold it, where $r$ is its rank. Find the "
-        f"exposure of *{movie}* over the three people's lists.",
+        r"A place at rank $r$ is worth $1 / \log_2(r + 1)$, and a movie's *exposure* is the total "
+        f"worth of its places. *{movie}* is on Ana's list, at rank {ranks[1]} on Ben's and at rank "
+        f"{ranks[2]} on Cam's. Find its exposure.",
         f"Its ranks are {ranks[0]} for Ana, {ranks[1]} for Ben and {ranks[2]} for Cam, so its "
         rf"exposure is ${terms} = \mathbf{{{num(exposure)}}}$.",
     )
@@ -96,15 +95,14 @@ def hat_part(likes: int, candidates: int, dee: float, eli: float) -> Part:
     both = num(1 + SECOND_PLACE)
     return Part(
         2,
-        f"Dee and Eli each have {candidates} candidates. Of those, 1 is a hidden like for Dee, "
-        f"and {likes} are for Eli. Each gets a list of two different candidates, drawn at random. "
-        r"A like at rank $r$ gains $1 / \log_2(r + 1)$, and nDCG is a list's gain over that of "
-        "the best possible list of two. Find each person's expected nDCG.",
+        f"Of {candidates} movies, Dee has 1 hidden like and Eli has {likes}. Each gets a random "
+        "list of two different movies. Its nDCG is the worth of the places that hold likes, over "
+        "that of the best possible list. Find each person's expected nDCG.",
         paragraphs(
             rf"The two places are worth $1 + 1 / \log_2 3 = {both}$ together.",
-            rf"Each of Dee's is a hit with chance $1 / {candidates}$, and the best list gains 1: "
+            rf"Each of Dee's holds a like with chance $1 / {candidates}$, and the best list has 1: "
             rf"$(1 / {candidates}) \times {both} / 1 = \mathbf{{{num(dee)}}}$.",
-            rf"Eli's best list gains {both}: $({likes} / {candidates}) \times {both} / {both} = "
+            rf"Eli's best list has {both}: $({likes} / {candidates}) \times {both} / {both} = "
             rf"\mathbf{{{num(eli)}}}$.",
         ),
     )
@@ -112,9 +110,8 @@ def hat_part(likes: int, candidates: int, dee: float, eli: float) -> Part:
 
 AUDIT_PART = Part(
     2,
-    "An audit hides a fifth of everyone's ratings, and finds that a model's nDCG is highest for "
-    "those who have rated most. Why does that not show that it serves them better? How would you "
-    "change the audit?",
+    "With a fifth of everyone's ratings hidden, those who rated most get the highest nDCG. Why "
+    "is that an unfair test, and how would you mend it?",
     "They have more likes hidden, and with more likes even a random list scores higher (1). Hide "
     "the same number of ratings for everyone, and measure again (1).",
 )
@@ -153,8 +150,7 @@ def draw(rng: np.random.Generator) -> Problem | None:
     return Problem(
         "Variety, exposure and a fair exam",
         paragraphs(
-            "Ana has four candidates. Here is each one's relevance to her, and its likeness to "
-            "each movie.",
+            "Here is each candidate's relevance to Ana, and its likeness to each movie.",
             table(pd.concat([relevance.rename("Relevance"), likeness], axis=1)),
             "*Maximal marginal relevance* fills a list one place at a time, with the unlisted "
             "candidate $i$ that has the highest value of",
@@ -164,7 +160,7 @@ def draw(rng: np.random.Generator) -> Problem | None:
         ),
         [
             rerank_part(relevance, weight, rounds, chosen),
-            exposure_part(others, movie, ranks, exposure),
+            exposure_part(movie, ranks, exposure),
             hat_part(likes, candidates, dee, eli),
             AUDIT_PART,
         ],
