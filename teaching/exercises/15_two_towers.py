@@ -89,6 +89,16 @@ def in_batch_loss_inputs(rng):
     return (rng.integers(-4, 5, (n_users, n_movies)) / 2)[:, movies], movies, shares
 
 
+def without_the_diagonal(scores, movies, shares):
+    logits = np.where(movies[:, None] == movies, -np.inf, scores - np.log(shares[movies]))
+    return -np.log(np.diag([chances_of(row) for row in logits])).mean()
+
+
+def with_copies_at_zero(scores, movies, shares):
+    logits = np.where(accidents(movies), 0, scores - np.log(shares[movies]))
+    return diagonal_losses(logits, np.False_).mean()
+
+
 EXERCISES += [
     Exercise(
         "15.2",
@@ -113,6 +123,12 @@ EXERCISES += [
             ),
             "That is the sum over the users. Return the mean.": (
                 lambda scores, movies, shares: len(movies) * in_batch_loss(scores, movies, shares)
+            ),
+            "You left out the user's own column with its copies. Keep the diagonal.": (
+                without_the_diagonal
+            ),
+            "A logit of 0 is still a rival, since exp(0) is 1. Leave it out with -np.inf.": (
+                with_copies_at_zero
             ),
         },
         hints=[

@@ -29,6 +29,14 @@ def skip_counts_inputs(rng):
     return histories, n_movies, rng.choice([0, 0.5, 0.5, 0.8, 1])
 
 
+def with_repeats_lost(histories, n_movies, decay):
+    C = np.zeros((n_movies, n_movies))
+    for history in histories:
+        for d in range(1, len(history)):
+            C[history[:-d], history[d:]] += decay ** (d - 1)
+    return C
+
+
 EXERCISES += [
     Exercise(
         "16.1",
@@ -51,6 +59,9 @@ EXERCISES += [
                 lambda histories, n_movies, decay: skip_counts(
                     [sum(histories, [])], n_movies, decay
                 )
+            ),
+            "A hop that occurs twice was counted once: `C[rows, columns] += ...` skips repeats.": (
+                with_repeats_lost
             ),
         },
         hints=[

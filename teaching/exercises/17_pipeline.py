@@ -60,6 +60,19 @@ EXERCISES += [
                     top_worth(found_in(retrieved, liked)) / top_worth(len(liked))
                 )
             ),
+            "Every hit counts alike in yours. A hit at rank r is worth 1 / log2(r + 1).": (
+                lambda retrieved, liked, n: min(found_in(retrieved, liked), n) / min(len(liked), n)
+            ),
+            "The ideal list has only n places, however many movies were liked.": (
+                lambda retrieved, liked, n: (
+                    top_worth(min(found_in(retrieved, liked), n)) / top_worth(len(liked))
+                )
+            ),
+            "The ranker's list has only n places, however many hits were retrieved.": (
+                lambda retrieved, liked, n: (
+                    top_worth(found_in(retrieved, liked)) / top_worth(min(len(liked), n))
+                )
+            ),
         },
         hints=[
             "A perfect ranker puts its hits at ranks 1, 2, 3 and so on. Only their number matters.",
@@ -108,6 +121,9 @@ EXERCISES += [
             ),
             "Count only the events on the same item.": (
                 lambda items, times: (times < times[:, None]).sum(axis=1)
+            ),
+            "You counted the earlier times. Two earlier events at one time count as two.": (
+                lambda items, times: pd.Series(times).groupby(items).rank(method="dense") - 1
             ),
         },
         hints=[
@@ -158,6 +174,18 @@ EXERCISES += [
             ),
             "The candidates do not come sorted. Go through them in order of score.": (
                 lambda scores, kinds, limit, n: fill(range(len(scores)), kinds, limit, n)
+            ),
+            "You take only one movie from each genre. A genre may have `limit` of them.": (
+                lambda scores, kinds, limit, n: capped(scores, kinds, 1, n)
+            ),
+            "Those are the right candidates, in order of position. Return them best first.": (
+                lambda scores, kinds, limit, n: sorted(capped(scores, kinds, limit, n))
+            ),
+            "Your list holds every candidate that the rule allows. Return only the first n.": (
+                lambda scores, kinds, limit, n: capped(scores, kinds, limit, len(scores))
+            ),
+            "Those are the chosen candidates' scores. Return their positions.": (
+                lambda scores, kinds, limit, n: scores[capped(scores, kinds, limit, n)]
             ),
         },
         hints=[

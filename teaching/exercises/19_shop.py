@@ -1,6 +1,7 @@
 """The exercises of chapter 19."""
 
 import numpy as np
+import pandas as pd
 
 from helpers.course import Exercise
 
@@ -25,6 +26,19 @@ def due(days, today, *, tidy=np.unique, last=np.max, gap=lambda days: np.diff(da
     return (today - last(days)) / gap(tidy(days))
 
 
+def with_repeats_as_days(days, today):
+    if len(days) < 2:
+        return 0.0
+    return (today - days.max()) / np.diff(np.sort(days)).mean()
+
+
+def days_late(days, today):
+    days = np.unique(days)
+    if len(days) < 2:
+        return 0.0
+    return today - days[-1] - np.diff(days).mean()
+
+
 EXERCISES += [
     Exercise(
         "19.1",
@@ -43,6 +57,24 @@ EXERCISES += [
             "That is the median gap. Take the mean.": (
                 lambda days, today: due(days, today, gap=lambda days: np.median(np.diff(days)))
             ),
+            "Two purchases on one day are not two different days. Count each day once.": (
+                with_repeats_as_days
+            ),
+            "The days come in any order. Sort them first.": (
+                lambda days, today: due(
+                    days, today, tidy=pd.unique, last=lambda days: pd.unique(days)[-1]
+                )
+            ),
+            "Some of your gaps are negative. Sort the days before you take the gaps.": (
+                lambda days, today: due(days, today, tidy=pd.unique)
+            ),
+            "With only one day there is no gap, and the mean of none is NaN. Return 0.": (
+                lambda days, today: dueness(days, today) if np.ptp(days) else np.nan
+            ),
+            "That is the latest gap alone. Take the mean of all the gaps.": (
+                lambda days, today: due(days, today, gap=lambda days: days[-1] - days[-2])
+            ),
+            "You subtracted the mean gap from the days since. Divide by it.": days_late,
         },
         hints=[
             "np.unique sorts the days, and drops the repeated ones.",
@@ -82,6 +114,18 @@ EXERCISES += [
             ),
             "Your correction raises the chances. Multiply the odds by the rate: do not divide.": (
                 lambda Q, rates, prices: expected_takings(Q, 1 / rates, prices)
+            ),
+            "The chapter's `corrected` uses its one `RATE`. Give each product its own rate.": (
+                lambda Q, rates, prices: expected_takings(Q, 1 / 20, prices)
+            ),
+            "You used the mean of the rates. Give each product its own.": (
+                lambda Q, rates, prices: expected_takings(Q, rates.mean(), prices)
+            ),
+            "Those are numbers of purchases. Multiply each chance by its price.": (
+                lambda Q, rates, prices: expected_takings(Q, rates, np.ones(len(prices)))
+            ),
+            "Those are the takings from each product. Return those from each household.": (
+                lambda Q, rates, prices: expected_takings(Q, rates, np.diag(prices)).sum(axis=0)
             ),
         },
         hints=[

@@ -1,5 +1,7 @@
 """The exercises of chapter 20."""
 
+from operator import itemgetter
+
 import numpy as np
 
 from helpers.course import Exercise
@@ -34,6 +36,11 @@ def restarts_once(A, u, restart, rounds):
     return (1 - restart) * homing_walk(A, u, 0, rounds) + restart * homing_walk(A, u, 0, 0)
 
 
+def restarts_on_top(A, u, restart, rounds):
+    walks = [homing_walk(A, u, 0, length) for length in range(rounds + 1)]
+    return walks[-1] + restart * sum(walks[:-1])
+
+
 EXERCISES += [
     Exercise(
         "20.1",
@@ -49,6 +56,12 @@ EXERCISES += [
             "Your walker may go home only at the end. It may after every round.": restarts_once,
             "You ignore the weights. The walker picks an edge in proportion to its weight.": (
                 lambda A, u, restart, rounds: homing_walk(A > 0, u, restart, rounds)
+            ),
+            "Your chances add up to more than 1. Only 1 - restart of the walkers walk on.": (
+                restarts_on_top
+            ),
+            "You walk one round too many. With no rounds, there is only the last step.": (
+                lambda A, u, restart, rounds: homing_walk(A, u, restart, rounds + 1)
             ),
         },
         hints=[
@@ -87,6 +100,10 @@ def layered(A, P, Q, layers, *, power=0.5, ahead=0, combine=sum):
     return combine(users) @ combine(movies).T
 
 
+def stage_by_stage(A, P, Q, layers):
+    return sum(layered(A, P, Q, depth, combine=itemgetter(-1)) for depth in range(layers + 1))
+
+
 EXERCISES += [
     Exercise(
         "20.2",
@@ -107,6 +124,14 @@ EXERCISES += [
             ),
             "You used A itself. Normalise it by the degrees first.": (
                 lambda *given: layered(*given, power=0)
+            ),
+            "The starting vectors are missing from your sums. They are the first stage.": (
+                lambda *given: layered(
+                    *given, combine=lambda stages: np.sum(stages, axis=0) - stages[0]
+                )
+            ),
+            "You added up each stage's scores. Add up the vectors, and then multiply once.": (
+                stage_by_stage
             ),
         },
         hints=[

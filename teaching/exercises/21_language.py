@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import log_softmax
 
 from helpers.course import Exercise
 from helpers.course.drawing import normal
@@ -38,6 +39,16 @@ def zeros_become_nan(token_vectors, lengths):
     return np.where(pooled.any(axis=1, keepdims=True), pooled, np.nan)
 
 
+def padded_with_no_guard(token_vectors, lengths):
+    means = token_vectors.mean(axis=1)
+    return means / np.linalg.norm(means, axis=1, keepdims=True)
+
+
+def scaled_as_one(token_vectors, lengths):
+    means = plain_means(token_vectors, lengths)
+    return means / (np.linalg.norm(means) or 1)
+
+
 EXERCISES += [
     Exercise(
         "21.1",
@@ -52,6 +63,15 @@ EXERCISES += [
                 lambda token_vectors, lengths: plain_means(unit(token_vectors), lengths)
             ),
             "A mean of all zeros has no length to divide by. Leave it as zeros.": zeros_become_nan,
+            "The padding is in your mean. Leave it out, and let a mean of zeros stay zeros.": (
+                padded_with_no_guard
+            ),
+            "You scaled the tokens too, so they all count alike. Scale only the mean.": (
+                lambda token_vectors, lengths: pool(unit(token_vectors), lengths)
+            ),
+            "You divided by one length for the whole batch. Give np.linalg.norm an axis.": (
+                scaled_as_one
+            ),
         },
         hints=[
             "Take one text at a time: text[:length] has a row for each of its real tokens.",
@@ -101,6 +121,20 @@ EXERCISES += [
             "That is the likelihood itself. Return its logarithm.": (
                 lambda logits, tokens, n_prompt: np.exp(
                     title_log_likelihood(logits, tokens, n_prompt)
+                )
+            ),
+            "You have scored every token, the first by the last row. Start at place n_prompt.": (
+                lambda logits, tokens, n_prompt: title_log_likelihood(logits, tokens, 0)
+            ),
+            "The title's first token is missing. The prompt's last row predicts it.": (
+                lambda logits, tokens, n_prompt: title_log_likelihood(logits, tokens, n_prompt + 1)
+            ),
+            "Your chances add up to 1 over the whole table. Take a softmax of each row.": (
+                lambda logits, tokens, n_prompt: raw_logits(log_softmax(logits), tokens, n_prompt)
+            ),
+            "Your softmax runs down the columns. Take it along each row, with axis=1.": (
+                lambda logits, tokens, n_prompt: raw_logits(
+                    log_softmax(logits, axis=0), tokens, n_prompt
                 )
             ),
         },

@@ -83,6 +83,12 @@ EXERCISES += [
             "Subtract every centre chosen so far, and not only the latest.": (
                 less_the_last_centre_only
             ),
+            "You stop after two levels, as the chapter does. There may be any number of levels.": (
+                lambda vector, centres: code_for(vector, centres[:2])
+            ),
+            "Your code has one symbol too many. Add none for collisions.": (
+                lambda vector, centres: [*code_for(vector, centres), 0]
+            ),
         },
         hints=[
             "Loop over the levels, and keep what is left of the vector as you go.",
@@ -138,6 +144,12 @@ EXERCISES += [
             ),
             "A movie must match the whole prefix, and not only its last symbol.": last_symbol_only,
             "Only the movies whose codes start with the prefix count.": no_prefix,
+            "You kept the rated movies. The ones still on offer are ~rated.": (
+                lambda codes, rated, *rest: open_symbols(codes, ~rated, *rest)
+            ),
+            "Those are the open symbols. Return True or False for each of the n_symbols.": (
+                lambda *given: np.flatnonzero(open_symbols(*given))
+            ),
         },
         hints=[
             "Find the unrated movies whose codes start with the prefix. What do they have next?",

@@ -45,6 +45,12 @@ EXERCISES += [
             "Any of the user's likes makes a place a hit, so its chance is not 1 / candidates.": (
                 lambda likes, candidates, n: worths(n).sum() / candidates / worths(n)[:likes].sum()
             ),
+            "The chapter's `from_a_hat` draws lists of two. Yours must have n places.": (
+                lambda likes, candidates, n: chance_ndcg(likes, candidates, 2)
+            ),
+            "That is the expected recall. Weigh each place by its worth.": (
+                lambda likes, candidates, n: n / candidates
+            ),
         },
         hints=[
             "Before you look at the list, every place has the same chance of a hit. What is it?",
@@ -89,6 +95,13 @@ def with_repeats_lost(lists, size):
     return gini(exposure)
 
 
+def with_repeats_lost_in_a_rank(lists, size):
+    exposure = np.zeros(size)
+    for movies, worth in zip(lists.T, worths(lists.shape[1])):
+        exposure[movies] += worth
+    return gini(exposure)
+
+
 EXERCISES += [
     Exercise(
         "23.2",
@@ -107,6 +120,20 @@ EXERCISES += [
             ),
             "The 2 in the denominator is missing.": (
                 lambda lists, size: exposure_gini(lists, size) * 2
+            ),
+            "Your double sum leaves out the movies on no list. Give them an exposure of zero.": (
+                lambda lists, size: without_the_unseen(lists, size) * len(np.unique(lists)) / size
+            ),
+            "Your exposures stop at the last movie shown. Give np.bincount a minlength of size.": (
+                lambda lists, size: exposure_gini(lists, lists.max() + 1)
+            ),
+            "Two lists with a movie at one rank count once: `e[movies] += ...` skips repeats.": (
+                with_repeats_lost_in_a_rank
+            ),
+            "Ranks start at 1. At rank 0 you divide by log2(1), which is zero.": (
+                lambda lists, size: gini(
+                    exposures(lists, size, 1 / np.log2(np.arange(lists.shape[1]) + 1))
+                )
             ),
         },
         hints=[
