@@ -1,6 +1,7 @@
 """The checks pass right answers in other styles, and fail wrong ones, whether listed or not.
 
 Each file in `answers/` has `RIGHT` and `WRONG`, from an exercise's number to a list of functions.
+It also has `NAMED`, from the number to wrong answers, each with words from the message it must get.
 If one is misjudged, mend the exercise's inputs, or add the wrong answer to its `mistakes`.
 """
 
@@ -11,15 +12,28 @@ import pytest
 
 from helpers.course import check
 from helpers.course.exercises import agree, attempt, judge
-from teaching.build import CHAPTERS, exercises_of
+from teaching.build import CHAPTERS
+from tests.chapters import checked
 
-KEY = {number: each for chapter in CHAPTERS for number, each in exercises_of(chapter).items()}
+KEY = {number: each for chapter in CHAPTERS for number, each in checked(chapter).items()}
 FILES = [runpy.run_path(str(path)) for path in sorted(Path(__file__).parent.glob("answers/*.py"))]
-RIGHT, WRONG = (
+RIGHT, WRONG, NAMED = (
     {number: answers for file in FILES for number, answers in file[name].items()}
-    for name in ("RIGHT", "WRONG")
+    for name in ("RIGHT", "WRONG", "NAMED")
 )
-each_exercise = pytest.mark.parametrize("number", RIGHT | WRONG)
+each_exercise = pytest.mark.parametrize("number", KEY)
+
+
+def mistake_named(number, answer):
+    """The listed mistake that the check tells this answer of, or "" if it names none."""
+    message = check(number, answer).message.removeprefix(f"Exercise {number}: not yet. ")
+    return message if message in KEY[number].mistakes else ""
+
+
+def test_every_checked_exercise_has_answers():
+    assert set(RIGHT) == set(KEY)
+    assert set(WRONG) == set(KEY)
+    assert set(NAMED) == set(KEY)
 
 
 @each_exercise
@@ -43,11 +57,13 @@ def test_fresh_marking_cases_tell_right_from_wrong(number, seed):
         assert not all(fits), answer.__name__
 
 
-# For tests/course/test_answers.py: holds each answers file's optional NAMED to its messages.
-NAMED = {number: each for file in FILES for number, each in file.get("NAMED", {}).items()}
-
-
-@pytest.mark.parametrize("number", NAMED)
+@each_exercise
 def test_a_mistake_made_with_the_chapters_own_functions_is_named(number):
     for answer, words in NAMED[number].items():
-        assert words in check(number, answer).message, answer.__name__
+        assert words in mistake_named(number, answer), answer.__name__
+
+
+@each_exercise
+def test_every_listed_mistake_is_made_by_some_answer(number):
+    made = {mistake_named(number, answer) for answer in [*WRONG[number], *NAMED[number]]}
+    assert not [message for message in KEY[number].mistakes if message not in made]

@@ -1,12 +1,13 @@
 """Model-written answers to the exercises of chapter 3, as students might give them."""
 
-import ast
-
-import nbformat
 import numpy as np
 import pandas as pd
 
-from teaching.build import ROOT
+from tests.chapters import functions_of
+
+CHAPTER = functions_of("03")
+chapter_cosine = CHAPTER.cosine
+chapter_pearson = CHAPTER.pearson
 
 
 def cosine(x, y):
@@ -77,21 +78,6 @@ def positive_neighbours_only(grid, S, u, i):
 
 def absolute_similarities_on_top(grid, S, u, i):
     return scaled_loops(grid, abs(S), u, i)
-
-
-def chapter_functions():
-    """The notebook's own, so that a change to them is tried against the check."""
-    names = {"np": np, "pd": pd}
-    for cell in nbformat.read(ROOT / "notebooks" / "03_neighbours.ipynb", 4).cells:
-        if cell.cell_type == "code":
-            functions = [n for n in ast.parse(cell.source).body if isinstance(n, ast.FunctionDef)]
-            exec(compile(ast.Module(functions, []), "chapter 3", "exec"), names)
-    return names
-
-
-CHAPTER = chapter_functions()
-chapter_cosine = CHAPTER["cosine"]
-chapter_pearson = CHAPTER["pearson"]
 
 
 def deviations(grid, mean=np.nanmean, axis=1):

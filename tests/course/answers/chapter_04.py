@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from helpers import corated_counts
+from tests.chapters import functions_of
 
 
 def jaccard_sets(M):
@@ -111,13 +112,19 @@ def mask_left_boolean(M):
 
 
 def nearest(W, K, is_kept=lambda row: row > 0):
-    """As the chapter's `neighbours` picks them."""
+    """As the chapter's `neighbours` picks them, but with its condition open to change."""
     rows = [pd.Series(row).drop(u) for u, row in enumerate(W)]
     return [row[is_kept(row)].nlargest(K).index for row in rows]
 
 
 def chapter_neighbours(W, M, K):
-    return rate(nearest(W, K), M)
+    """With each user in Ana's place. When beta is 0, the overlaps make no difference."""
+    friends = []
+    for u, row in enumerate(W):
+        others = pd.Series(row).drop(u)
+        chapter = functions_of("04", s=others, toy_overlap={"Ana": 2}, residuals={"Jaws": 0})
+        friends.append(chapter.neighbours(beta=0).index[:K])
+    return rate(friends, M)
 
 
 def nearest_of_any_sign(W, M, K):

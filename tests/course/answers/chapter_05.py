@@ -3,7 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from helpers import truncated_svd
+from tests.chapters import functions_of
+
+low_rank = functions_of("05").low_rank
 
 
 def needed_loop(sigma, allowed):
@@ -75,11 +77,6 @@ def filled_but_not_centred(R, M, k):
 
 def one_factor_too_many(R, M, k):
     return imputed_pandas(R, M, k + 1)
-
-
-def low_rank(X, k):
-    u, s, vt = truncated_svd(X, n_factors=k)
-    return u * s @ vt
 
 
 def user_means(R, M):

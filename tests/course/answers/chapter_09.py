@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from tests.chapters import functions_of
+
 
 def loss_per_rating(Z, M, P, Q, base, per_rating):
     total = base * (np.sum(P**2) + np.sum(Q**2))
@@ -87,9 +89,9 @@ def bias_and_then_factors(z, user_biases, P, bias_penalty, factor_penalty):
 
 
 def loss(Z, M, P, Q, penalty):
-    """The chapter's, with no biases, and with its globals as arguments."""
-    errors = M * (Z - P @ Q.T)
-    return np.sum(errors**2) + penalty * sum(np.sum(part**2) for part in (P, Q))
+    """The chapter's, with no biases."""
+    chapter = functions_of("09", Z=Z, M=M, penalty=penalty)
+    return chapter.loss(np.zeros(len(P)), np.zeros(len(Q)), P, Q)
 
 
 def charges(M, P, Q, base, per_rating, power=2):
@@ -140,7 +142,13 @@ def step_by_the_chapter(z, p, q, rate, share):
 
 
 def squared_step(z, p, q, rate, share):
-    return chapter_step(z - p @ q, p, q, rate, share)
+    """The chapter's `epoch` as it stands, on a table of one rating."""
+    table = {"Z": np.array([[z]]), "users": [0], "items": [0]}
+    chapter = functions_of("09", **table, user_share=[share], item_share=[share])
+    P = np.array([p], float)
+    Q = np.array([q], float)
+    chapter.epoch(np.zeros(1), np.zeros(1), P, Q, rate)
+    return P[0], Q[0]
 
 
 def gradient_added(z, p, q, rate, share):
@@ -191,18 +199,9 @@ def sign_of_the_rating(z, p, q, rate, share):
     return chapter_step(np.sign(z), p, q, rate, share)
 
 
-def solve_side(Z, M, other_biases, other_factors, penalty=1.0):
-    """The chapter's, with its global `penalty` as an argument."""
-    vectors = []
-    for z, rated in zip(Z, M, strict=True):
-        A = np.column_stack([np.ones(rated.sum()), other_factors[rated]])
-        y = z[rated] - other_biases[rated]
-        vectors.append(np.linalg.solve(A.T @ A + penalty * np.eye(A.shape[1]), A.T @ y))
-    return np.array(vectors)[:, 0], np.array(vectors)[:, 1:]
-
-
 def one_movie(z, user_biases, P, penalty):
-    biases, factors = solve_side([z], [np.ones(len(z), bool)], user_biases, P, penalty)
+    solve_side = functions_of("09", penalty=penalty).solve_side
+    biases, factors = solve_side([z], [np.ones(len(z), bool)], user_biases, P)
     return np.append(biases, factors)
 
 

@@ -3,6 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from tests.chapters import functions_of
+
+solve_side = functions_of("10").solve_side
+
 
 def solve(Q, pulls, targets, penalty):
     return np.linalg.inv(Q.T @ np.diag(pulls) @ Q + penalty * np.eye(Q.shape[1])) @ Q.T @ targets
@@ -62,16 +66,6 @@ def bought_products_struck_out(together, penalties, basket):
 def diagonal_stays_whole_numbers(together, penalties, basket):
     np.fill_diagonal(together, together.diagonal() + penalties)
     return ease_by_one_inverse(together.astype(int), 0 * penalties, basket)
-
-
-def solve_side(W, Q, penalty):
-    """The chapter's."""
-    shared = Q.T @ Q + penalty * np.eye(Q.shape[1])
-    vectors = []
-    for w in W:
-        A, w = Q[w > 0], w[w > 0]
-        vectors.append(np.linalg.solve(shared + A.T @ (w[:, None] * A), A.T @ w))
-    return np.array(vectors)
 
 
 def listener_by_the_chapter(plays, Q, alpha, gap_weight, penalty):

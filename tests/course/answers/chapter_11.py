@@ -5,6 +5,10 @@ import statistics
 import numpy as np
 import pandas as pd
 
+from tests.chapters import functions_of
+
+user_posterior = functions_of("11").user_posterior
+
 
 def posterior_one_at_a_time(ratings, noise_sds, prior_mean, prior_sd):
     mean, variance = prior_mean, prior_sd**2
@@ -71,12 +75,6 @@ def lower_end_not_clipped(p, q, offset, tau):
     scores = offset + (p * q).sum(1)
     half = 1.645 * np.sqrt(scores.var() + 1 / tau)
     return np.minimum([scores.mean() - half, scores.mean() + half], 5)
-
-
-def user_posterior(A, y, tau, tau_0):
-    """The chapter's."""
-    precision = tau_0 * np.eye(A.shape[1]) + tau * A.T @ A
-    return np.linalg.solve(precision, tau * A.T @ y), precision
 
 
 def peak_and_precision(y, noise_sds, tau_0):

@@ -6,14 +6,11 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics.pairwise import cosine_similarity
 
+from tests.chapters import functions_of
 
-def unit(table):
-    return table.div(np.linalg.norm(table, axis=1).clip(1e-12), axis=0)
-
-
-def profile_scores(R, vectors):
-    profiles = (R >= 4).astype(float) @ vectors.loc[R.columns]
-    return unit(profiles) @ vectors.T
+CHAPTER = functions_of("13")
+unit = CHAPTER.unit
+profile_scores = CHAPTER.profile_scores
 
 
 def deviations(ratings):

@@ -40,6 +40,18 @@ def from_one(times, pause):
     return 1 + with_pandas(times, pause)
 
 
+def from_the_first_of_the_sitting(times, pause):
+    numbers = {}
+    start = min(times)
+    sitting = 0
+    for time in sorted(times):
+        if time - start > pause:
+            start = time
+            sitting += 1
+        numbers[time] = sitting
+    return pd.Series(times).map(numbers)
+
+
 def slope(x, y):
     return np.linalg.lstsq(x[:, None], y)[0].item()
 
@@ -90,6 +102,7 @@ NAMED = {
         sorted_twice: "sorts them again",
         pause_or_longer: "exactly `pause`",
         from_one: "from 0",
+        from_the_first_of_the_sitting: "from the previous rating",
     },
     "14.2": {
         weight_of_b: "weight of b",

@@ -2,10 +2,9 @@
 
 import numpy as np
 
+from tests.chapters import functions_of
 
-def softmax(scores):
-    powers = np.exp(scores - scores.max())
-    return powers / powers.sum()
+softmax = functions_of("15").softmax
 
 
 def expected_less_chosen(p, Q, i):
@@ -26,6 +25,11 @@ def chosen_movie_only(p, Q, i):
 
 def rivals_alike(p, Q, i):
     return Q.mean(axis=0) - Q[i]
+
+
+def formula_as_printed(p, Q, i):
+    total = sum(np.exp(p @ q) for q in Q)
+    return sum(np.exp(p @ q) / total * q for q in Q) - Q[i]
 
 
 def without_copies(logits, movies):
@@ -71,6 +75,21 @@ def summed(scores, movies, shares):
     return sum(row_losses(without_copies(scores - np.log(shares[movies]), movies)))
 
 
+def correction_forgotten(scores, movies, shares):
+    return np.mean(row_losses(without_copies(scores, movies)))
+
+
+def own_column_left_out_too(scores, movies, shares):
+    logits = scores - np.log(shares[movies])
+    logits[movies[:, None] == movies] = -np.inf
+    return np.mean(row_losses(logits))
+
+
+def copies_set_to_zero(scores, movies, shares):
+    logits = without_copies(scores - np.log(shares[movies]), movies)
+    return np.mean(row_losses(np.nan_to_num(logits, neginf=0)))
+
+
 RIGHT = {
     "15.1": [expected_less_chosen, one_hot],
     "15.2": [row_by_row, by_division],
@@ -85,4 +104,24 @@ WRONG = {
         share_subtracted,
         summed,
     ],
+}
+# Mistakes made with the chapter's own tools, and words from the message that each must get.
+NAMED = {
+    "15.1": {
+        the_step: "other sign",
+        chosen_movie_only: "rivals' scores",
+        rivals_alike: "by its chance",
+        formula_as_printed: "huge scores",
+    },
+    "15.2": {
+        correction_forgotten: "correction is missing",
+        correction_down_the_rows: "down the rows",
+        correction_added: "doubles the bias",
+        share_subtracted: "not the share itself",
+        copies_kept: "still among their rivals",
+        softmax_of_the_table: "whole table",
+        summed: "Return the mean",
+        own_column_left_out_too: "Keep the diagonal",
+        copies_set_to_zero: "logit of 0",
+    },
 }

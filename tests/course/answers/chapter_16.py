@@ -3,6 +3,11 @@
 from itertools import combinations
 
 import numpy as np
+from scipy.special import softmax
+
+from tests.chapters import functions_of
+
+attention = functions_of("16").attention
 
 
 def hop_by_hop(histories, n_movies, decay):
@@ -34,9 +39,27 @@ def backwards(histories, n_movies, decay):
     return hop_by_hop([movies[::-1] for movies in histories], n_movies, decay)
 
 
-def attention(query, key, E=0):
-    powers = np.exp(query @ key.T / np.sqrt(key.shape[1]) + E)
-    return powers / powers.sum(axis=1, keepdims=True)
+def power_of_the_distance(histories, n_movies, decay):
+    C = np.zeros((n_movies, n_movies))
+    for movies in histories:
+        for s, t in combinations(range(len(movies)), 2):
+            C[movies[s], movies[t]] += decay ** (t - s)
+    return C
+
+
+def side_by_side_only(histories, n_movies, decay):
+    C = np.zeros((n_movies, n_movies))
+    for movies in histories:
+        np.add.at(C, (movies[:-1], movies[1:]), 1)
+    return C
+
+
+def added_through_an_index(histories, n_movies, decay):
+    C = np.zeros((n_movies, n_movies))
+    for movies in histories:
+        for step in range(1, len(movies)):
+            C[movies[:-step], movies[step:]] += decay ** (step - 1)
+    return C
 
 
 def allowed(times):
@@ -97,6 +120,10 @@ def masked_afterwards(query, key, times):
     return attention(query, key) * allowed(times)
 
 
+def matches_not_scaled(query, key, times):
+    return softmax(np.where(allowed(times), query @ key.T, -np.inf), axis=1)
+
+
 RIGHT = {
     "16.1": [hop_by_hop, every_pair],
     "16.2": [by_where, diagonal_filled],
@@ -117,6 +144,14 @@ WRONG = {
     ],
 }
 NAMED = {
+    "16.1": {
+        backwards: "picks the row",
+        either_order: "both orders",
+        power_of_the_distance: "power is d - 1",
+        side_by_side_only: "only neighbours",
+        one_long_history: "Keep them apart",
+        added_through_an_index: "skips repeats",
+    },
     "16.2": {
         diagonal_forgotten: "Allow the diagonal",
         diagonal_forgotten_with_a_finite_mask: "Allow the diagonal",
@@ -128,5 +163,6 @@ NAMED = {
         ties_see_each_other: "can see each other",
         future_shown: "shows the future",
         masked_afterwards: "before the softmax",
+        matches_not_scaled: "square root",
     },
 }

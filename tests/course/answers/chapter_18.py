@@ -3,11 +3,12 @@
 import math
 
 import numpy as np
+import pandas as pd
 
+from tests.chapters import functions_of
 
-def compare(a, b):
-    variance = a.var(axis=-1, ddof=1) / a.shape[-1] + b.var(axis=-1, ddof=1) / b.shape[-1]
-    return b.mean(axis=-1) - a.mean(axis=-1), np.sqrt(variance)
+CHAPTER = functions_of("18")
+compare = CHAPTER.compare
 
 
 def arms(visits, how="mean"):
@@ -80,6 +81,10 @@ def bonus_squared(plays, shows):
     return plays / shows + bonus(sum(shows), shows) ** 2
 
 
+def no_bonus(plays, shows):
+    return pd.Series(plays).div(shows)
+
+
 def the_choice(plays, shows):
     return np.argmax(all_at_once(plays, shows))
 
@@ -94,7 +99,9 @@ def row_by_row(played, old, new, cap):
 
 
 def weighted_plays(played, old, new):
-    return new / old * played
+    """The chapter's, on a log in which each visit has a user of its own."""
+    rows = pd.DataFrame({"user": range(len(old)), "item": 0, "propensity": old, "played": played})
+    return CHAPTER.weighted_plays(rows, new[:, None])
 
 
 def never_clipped(played, old, new, cap):
@@ -102,11 +109,11 @@ def never_clipped(played, old, new, cap):
 
 
 def over_the_rows(played, old, new, cap):
-    return weighted_plays(played, old, new).clip(max=cap).mean()
+    return weighted_plays(played, old, new).clip(upper=cap).mean()
 
 
 def only_the_top_clipped(played, old, new, cap):
-    return weighted_plays(played, old, new).clip(max=cap).sum() / (new / old).sum()
+    return weighted_plays(played, old, new).clip(upper=cap).sum() / (new / old).sum()
 
 
 def plain_ips(played, old, new, cap):
@@ -115,6 +122,11 @@ def plain_ips(played, old, new, cap):
 
 def clipped_from_below(played, old, new, cap):
     return np.average(played, weights=(new / old).clip(cap))
+
+
+def propensities_left_out(played, old, new, cap):
+    weights = new.clip(max=cap)
+    return (weights * played).sum() / weights.sum()
 
 
 NAMED = {
@@ -132,6 +144,7 @@ NAMED = {
         own_count: "of the total",
         bonus_squared: "square root",
         the_choice: "every movie's score",
+        no_bonus: "Add the bonus",
     },
     "18.3": {
         never_clipped: "larger than cap",
@@ -139,6 +152,7 @@ NAMED = {
         only_the_top_clipped: "both places",
         plain_ips: "plain IPS",
         clipped_from_below: "np.minimum",
+        propensities_left_out: "propensities are missing",
     },
 }
 RIGHT = {

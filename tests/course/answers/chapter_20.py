@@ -2,9 +2,17 @@
 
 import numpy as np
 
+from tests.chapters import functions_of
+
+CHAPTER = functions_of("20")
+degrees = CHAPTER.degrees
+normalised = CHAPTER.normalised
+walk = CHAPTER.walk
+
 
 def steps(A):
-    return A / A.sum(axis=1)[:, None], A.T / A.sum(axis=0)[:, None]
+    d_users, d_movies = degrees(A)
+    return A / d_users, (A / d_movies).T
 
 
 def homing_matrix(A, u, restart, rounds):
@@ -34,6 +42,44 @@ def jumps_to_anyone(A, u, restart, rounds):
     out, back = steps(A)
     one_round = (1 - restart) * out @ back + restart / len(A)
     return (np.linalg.matrix_power(one_round, rounds) @ out)[u]
+
+
+def homing_by_walks(A, u, restart, rounds):
+    """The walker last left home some rounds ago, or never went back."""
+    ends = (1 - restart) ** rounds * walk(A, 2 * rounds + 1)
+    for ago in range(rounds):
+        ends += restart * (1 - restart) ** ago * walk(A, 2 * ago + 1)
+    return ends[u]
+
+
+def plain_walk(A, u, restart, rounds):
+    return walk(A, 2 * rounds + 1)[u]
+
+
+def home_only_at_the_end(A, u, restart, rounds):
+    return (restart * walk(A, 1) + (1 - restart) * walk(A, 2 * rounds + 1))[u]
+
+
+def shares_swapped(A, u, restart, rounds):
+    out, back = steps(A)
+    at = np.eye(len(A))[u]
+    for _ in range(rounds):
+        at = restart * at @ out @ back
+        at[u] += 1 - restart
+    return at @ out
+
+
+def nothing_taken_from_the_walk(A, u, restart, rounds):
+    out, back = steps(A)
+    at = np.eye(len(A))[u]
+    for _ in range(rounds):
+        at = at @ out @ back
+        at[u] += restart
+    return at @ out
+
+
+def every_edge_alike(A, u, restart, rounds):
+    return homing_by_walks(np.sign(A), u, restart, rounds)
 
 
 def scores_in_place(A, P, Q, layers):
@@ -67,11 +113,79 @@ def weights_ignored(A, P, Q, layers):
     return scores_in_place(A > 0, P, Q, layers)
 
 
+def stages(N, P, Q, layers):
+    found = [(P, Q)]
+    for _ in range(layers):
+        P, Q = N @ Q, N.T @ P
+        found.append((P, Q))
+    return found
+
+
+def scores_from(found, combine=np.sum):
+    users, movies = zip(*found, strict=True)
+    return combine(users, axis=0) @ combine(movies, axis=0).T
+
+
+def scores_by_the_chapter(A, P, Q, layers):
+    return scores_from(stages(normalised(A), P, Q, layers))
+
+
+def last_layer_alone(A, P, Q, layers):
+    P, Q = stages(normalised(A), P, Q, layers)[-1]
+    return P @ Q.T
+
+
+def mean_of_the_stages(A, P, Q, layers):
+    return scores_from(stages(normalised(A), P, Q, layers), np.mean)
+
+
+def one_side_after_the_other(A, P, Q, layers):
+    found = [(P, Q)]
+    for _ in range(layers):
+        P = normalised(A) @ Q
+        Q = normalised(A).T @ P
+        found.append((P, Q))
+    return scores_from(found)
+
+
+def root_forgotten(A, P, Q, layers):
+    d_users, d_movies = degrees(A)
+    return scores_from(stages(A / d_users / d_movies, P, Q, layers))
+
+
+def not_normalised(A, P, Q, layers):
+    return scores_from(stages(A, P, Q, layers))
+
+
+def scores_of_each_stage_added(A, P, Q, layers):
+    return sum(users @ movies.T for users, movies in stages(normalised(A), P, Q, layers))
+
+
 RIGHT = {
-    "20.1": [homing_matrix, homing_recursive],
-    "20.2": [scores_in_place, scores_stacked],
+    "20.1": [homing_matrix, homing_recursive, homing_by_walks],
+    "20.2": [scores_in_place, scores_stacked, scores_by_the_chapter],
 }
 WRONG = {
     "20.1": [one_round_too_many, always_the_first_user, jumps_to_anyone],
     "20.2": [start_left_out, edges_to_themselves, weights_ignored],
+}
+# Mistakes made with the chapter's own tools, and words from the message that each must get.
+NAMED = {
+    "20.1": {
+        plain_walk: "never goes home",
+        shares_swapped: "not of walking on",
+        home_only_at_the_end: "only at the end",
+        every_edge_alike: "ignore the weights",
+        nothing_taken_from_the_walk: "more than 1",
+        one_round_too_many: "one round too many",
+    },
+    "20.2": {
+        last_layer_alone: "only the last layer",
+        mean_of_the_stages: "mean of the stages",
+        one_side_after_the_other: "new vectors",
+        root_forgotten: "square root",
+        not_normalised: "A itself",
+        start_left_out: "starting vectors are missing",
+        scores_of_each_stage_added: "multiply once",
+    },
 }
