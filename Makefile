@@ -14,7 +14,7 @@ PYTEST = $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
 CHOSEN = $(if $(ONLY),--only $(ONLY))
 
 .PHONY: run lab deep test test-all replicate wheel-test checks refresh
-.PHONY: solutions slides exam quiz site spark bench
+.PHONY: outline solutions slides exam quiz site spark bench
 
 run: $(COURSE)
 	$(BIN)/recsys-course fetch
@@ -52,7 +52,11 @@ solutions: $(COURSE)
 	$(BIN)/python teaching/build.py solved build/solved
 	$(BIN)/recsys-course run build/solved --in-place
 
-slides: $(SITE)
+# So that a slip in course.toml is named before anything is deleted.
+outline: $(COURSE)
+	@$(BIN)/python teaching/build.py outline
+
+slides: $(SITE) outline
 	rm -f build/slides/[0-9][0-9]_*.html
 	$(BIN)/python teaching/decks.py build/slides
 	@echo "The decks are in build/slides/"
@@ -64,7 +68,7 @@ quiz: $(SITE)
 	$(BIN)/python teaching/quiz.py $(CHOSEN)
 
 # From nothing, or the pages of a chapter that has been left out would stay.
-site: $(SITE) checks
+site: $(SITE) outline checks
 	rm -rf build/site
 	$(BIN)/sphinx-build -q -E -W --keep-going -c docs -d build/doctrees . build/site
 	@echo "Open build/site/index.html"

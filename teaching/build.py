@@ -1,5 +1,6 @@
 """What is made from `teaching/exercises/`.
 
+python teaching/build.py outline          only a check of course.toml
 python teaching/build.py checks [NN...]   the cases that ship in the package
 python teaching/build.py solved FOLDER    the chapters with their solutions
 """
@@ -80,7 +81,10 @@ def write_solved(folder: Path) -> None:
 
 def main() -> None:
     what, *where = sys.argv[1:]
-    if what == "checks":
+    if what == "outline":
+        course = read_outline(ROOT)
+        print(f"{course.title}: {len(course.chapters)} of {len(CHAPTERS)} chapters")
+    elif what == "checks":
         write_checks(where)
     else:
         write_solved(Path(*where))

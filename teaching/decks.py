@@ -2,6 +2,7 @@
 
 A line `---` ends a slide, and what follows a line `Notes:` is for the speaker. A slide that holds
 only `Quiz 2` becomes the chapter's second quiz question, whose answer appears on the next click.
+A line that starts `**Next:**` is dropped if the course leaves out the next chapter.
 """
 
 import html
@@ -29,6 +30,7 @@ LIBRARIES = {
 SLIDE = 1280, 720  # pixels, as in deck.html
 PICTURE_HEIGHT = 480
 MARGIN = 0.08
+TRAILER = re.compile(r"^\*\*Next:\*\*.*", re.MULTILINE)
 
 
 def smallest_text(figure: Path) -> float:
@@ -82,6 +84,8 @@ def closing_slide(notebook: Path) -> tuple[str, str]:
 def build(course: Outline, chapter: str, folder: Path, chapter_link: str) -> None:
     notebook = course.notebook(chapter)
     deck = [*slides(notebook), closing_slide(notebook)]
+    if not course.has_successor(chapter):
+        deck = [(TRAILER.sub("", text), notes) for text, notes in deck]
     course_title = html.escape(course.title)
     institution = html.escape(course.institution)
     byline = f'<p class="byline">{course_title}<br>{institution}</p>'

@@ -106,6 +106,8 @@ def main() -> None:
     problems = [problem_of(chapter, seed) for chapter in chapters_to_set(course, options.only)]
     paper, answers = write_exam(course, problems, seed, options.out)
     print(f"{len(problems)} problem(s), for {MINUTES * len(problems)} minutes, from SEED={seed}.")
+    if lacking := [each for each in course.chosen(options.only) if not has_problem(each)]:
+        print(f"Left out, since teaching/problems/ has no file for them: {', '.join(lacking)}.")
     print(f"Open each page in a browser, and print it.\nPaper:   {paper}\nAnswers: {answers}")
 
 

@@ -51,6 +51,8 @@ def main() -> None:
     add_only(parser)
     options = parser.parse_args()
     paragraphs = bank(read_outline(ROOT), options.only)
+    if not paragraphs:
+        raise ValueError("Those chapters have no cell tagged `quiz`, so nothing was written.")
     write_whole(options.out, "\n\n".join(paragraphs) + "\n")
     count = sum(paragraph.startswith("::") for paragraph in paragraphs)
     print(f"Wrote {count} questions to {options.out}. Import it in Moodle as GIFT.")

@@ -11,6 +11,11 @@ from teaching.commands import ROOT
 COURSE = read_outline(ROOT)
 REPOSITORY = os.environ.get("REPOSITORY_URL", "").rstrip("/") if COURSE.share_source else ""
 BEFORE_HEADING = re.compile(r"^(?=#{2,} )", re.MULTILINE)
+MAP_HEADING = "## The map\n\n"
+NOTICE = (
+    "This is a selection from a longer course. Its chapters keep their numbers, and some pages "
+    "mention the others.\n\n"
+)
 DECK_LINK = re.compile(r"\[([^\[\]]*)\]\(slides/(\w+)\.md\)")
 
 
@@ -36,11 +41,19 @@ def trimmed(page: str) -> str:
     return "\n".join(lines) + "\n"
 
 
+def with_notice(page: str) -> str:
+    """The map says if chapters are left out, since other pages still mention them."""
+    if any(is_left_out(line) for line in page.splitlines()):
+        return page.replace(MAP_HEADING, MAP_HEADING + NOTICE)
+    return page
+
+
 def follow(app: Any, name: str, source: list[str]) -> None:
     if name.startswith("notebooks/"):
         source[0] = COURSE.edition(name.removeprefix("notebooks/")).decode()
         return
-    page = COURSE.unlinked(trimmed(source[0]))
+    page = with_notice(source[0]) if name == app.config.root_doc else source[0]
+    page = COURSE.unlinked(trimmed(page))
     page = DECK_LINK.sub(r'<a href="../slides/\2.html">\1</a>', page)
     if name == app.config.root_doc:
         body = page.partition("\n")[2]

@@ -17,6 +17,10 @@ EXAMPLES = {
     "share_source": "false",
     "chapters": '["01_movielens", "02_evaluation"]',
 }
+SYNTAX = (
+    'Put text in straight "quotes", a comma after each chapter, and true or false in lower case. '
+    "After a merge, remove git's <<<<<<< marks."
+)
 # Such as [chapter 9](../notebooks/09_learning_factors.ipynb), or [deck](slides/05_svd.md).
 CHAPTER_LINK = re.compile(
     r"\[(?P<text>[^\[\]]*)\]\([\w./]*?(?P<chapter>\d\d_\w+)\.(?:ipynb|md)(?:#[^)]*)?\)"
@@ -38,8 +42,14 @@ class Outline(NamedTuple):
         for asked in only or []:
             if not any(is_named(chapter, asked) for chapter in self.chapters):
                 numbers = " ".join(chapter[:2] for chapter in self.chapters)
-                raise ValueError(f"The course has no chapter {asked!r}. It has {numbers}.")
+                advice = " Put spaces between them, not commas." if "," in asked else ""
+                raise ValueError(f"The course has no chapter {asked!r}. It has {numbers}.{advice}")
         return [chapter for chapter in self.chapters if is_chosen(chapter, only)]
+
+    def has_successor(self, chapter: str) -> bool:
+        """Whether the chapter with the next number is in the course."""
+        following = str(int(chapter[:2]) + 1)
+        return any(is_named(each, following) for each in self.chapters)
 
     def unlinked(self, markdown: str) -> str:
         """With each link to a chapter that is left out as plain text."""
@@ -103,11 +113,18 @@ def _checked_chapters(listed: list[Any], known: list[str]) -> list[str]:
     return sorted(listed)
 
 
+def _parsed(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise ValueError(f"{error}. {SYNTAX}") from None
+
+
 def read_outline(folder: Path) -> Outline:
     path = folder / "course.toml"
     known = sorted(each.stem for each in folder.glob("notebooks/[0-9][0-9]_*.ipynb"))
     try:
-        given = tomllib.loads(path.read_text("utf-8-sig"))
+        given = _parsed(path.read_text("utf-8-sig"))
         settings = _checked_settings(given, DEFAULTS | {"chapters": known})
         settings["chapters"] = _checked_chapters(settings["chapters"], known)
     except UnicodeDecodeError:

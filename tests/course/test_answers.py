@@ -21,7 +21,7 @@ RIGHT, WRONG, NAMED = (
     {number: answers for file in FILES for number, answers in file[name].items()}
     for name in ("RIGHT", "WRONG", "NAMED")
 )
-each_exercise = pytest.mark.parametrize("number", KEY)
+each_exercise = pytest.mark.parametrize("number", [number for number in KEY if number in RIGHT])
 
 
 def mistake_named(number, answer):
@@ -31,9 +31,8 @@ def mistake_named(number, answer):
 
 
 def test_every_checked_exercise_has_answers():
-    assert set(RIGHT) == set(KEY)
-    assert set(WRONG) == set(KEY)
-    assert set(NAMED) == set(KEY)
+    for answers in (RIGHT, WRONG, NAMED):
+        assert set(answers) == set(KEY), "Give each exercise answers in tests/course/answers/."
 
 
 @each_exercise

@@ -45,6 +45,8 @@ def test_a_file_from_notepad_with_only_a_name_keeps_every_chapter(source):
         ('university = "Ours"', "no setting 'university'. There are title, institution"),
         ('share_source = "no"', "share_source = false"),
         ("\ntitle = Recommenders", "line 2"),
+        ("title = “Recommenders”", "straight"),
+        ("share_source = False", "lower case"),
     ],
 )
 def test_a_fault_is_named_with_its_file(source, text, said):
@@ -61,6 +63,8 @@ def test_a_number_means_one_chapter(source):
     course = outline(source, "")
     assert course.chosen(["5", "1", "03"]) == ["01_movielens", "03_neighbours", "05_svd"]
     assert folders.find_notebooks(source, ["1"]) == [course.notebook("01_movielens")]
+    with pytest.raises(ValueError, match="not commas"):
+        course.chosen(["03,05"])
 
 
 def test_only_links_to_chapters_that_are_left_out_become_text(source):

@@ -79,6 +79,15 @@ def test_only_their_chapters_are_on_the_site_and_no_link_is_broken(theirs):
     assert "chapter 9" in (theirs / "notebooks" / "08_recommendations.html").read_text().lower()
 
 
+def test_their_map_says_that_it_is_a_selection_and_no_deck_announces_a_missing_chapter(
+    theirs, site
+):
+    assert pages_with("from a longer course", theirs) == ["docs/index.html"]
+    assert pages_with("from a longer course", site.folder) == []
+    assert pages_with("Next:</strong>", theirs) == []
+    assert "slides/02_evaluation.html" in pages_with("Next:</strong>", site.folder)
+
+
 def test_their_names_are_on_pages_and_slides_as_text(theirs):
     for name in ("docs/index", "notebooks/02_evaluation", "slides/02_evaluation"):
         shown = html.unescape((theirs / f"{name}.html").read_text("utf-8"))
