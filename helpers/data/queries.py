@@ -56,7 +56,7 @@ class Queries:
         """One query for each user, or for each user and time; and each query's place in those."""
         keys = self.at
         if by_time:
-            moments, _ = pd.factorize(self.when, use_na_sentinel=False)
+            moments, _ = pd.Series(self.when).factorize(use_na_sentinel=False)
             keys = pair_codes(self.at, moments, len(self))
         _, first, places = np.unique(keys, return_index=True, return_inverse=True)
         return self[first], places

@@ -1,6 +1,7 @@
 """From the website to a running notebook, by its own instructions."""
 
 import re
+import shlex
 import shutil
 import zipfile
 from urllib.parse import urljoin
@@ -96,6 +97,13 @@ def test_the_set_up_cell_replaces_nothing_that_colab_has(colab, shell):
 def test_every_chapter_runs_on_colabs_versions(colab, shell):
     shell(ACTIVE + "recsys-course run .", colab[0])
     assert len(list(colab[0].glob("build/*.ipynb"))) == len(CHAPTERS) - len(NEURAL)
+
+
+def test_the_code_that_leans_most_on_pandas_passes_its_tests_on_colabs_versions(colab, shell):
+    chosen = ["files", "evaluation", "models/test_content.py", "models/test_own_models.py"]
+    paths = shlex.join(str(ROOT / "tests" / name) for name in chosen)
+    options = "-q -p no:cacheprovider -W error::FutureWarning"
+    shell(f"{ACTIVE} pip install -q pytest nbval; pytest {options} {paths}", colab[0])
 
 
 def test_neither_the_site_nor_the_wheel_holds_a_solution(site):

@@ -114,3 +114,11 @@ def test_more_features_than_memory_allows_are_refused(monkeypatch):
     books = pd.DataFrame({"author": [f"a{n // 2}" for n in range(8000)]}).rename_axis("item")
     with pytest.raises(MemoryError, match="4,001 features.*Leave out a column"):
         ContentBased().fit(pd.DataFrame({"user": 1, "item": range(8000)}), items=books)
+
+
+@pytest.mark.parametrize("kind", ["Int64", "Float64", "float"])
+def test_a_gap_among_numbers_is_a_row_of_zeros(kind):
+    years = pd.Series([1990, 1990, None, 1995, 1995, 1997], dtype=kind)
+    F = feature_matrix(years.to_frame("year")).toarray()
+    assert F[2].tolist() == [1] + [0] * (F.shape[1] - 1)
+    assert F[:, 1] == pytest.approx([-0.6, -0.6, 0, 0.2, 0.2, 0.8])

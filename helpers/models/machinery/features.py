@@ -133,15 +133,16 @@ def _indicators(labels: pd.Series, size: int) -> csr_array:
     return csr_array((np.ones(len(pairs)), (rows, columns)), shape=(size, len(kept)))
 
 
-def _centred_ranks(values: Any) -> Any:
-    """From about −1 to 1, for a column or a table."""
-    ranks = values.rank(pct=True)
+def _centred_ranks(table: pd.DataFrame) -> pd.DataFrame:
+    """From about −1 to 1, in each column."""
+    ranks = table.rank(pct=True)
     return (2 * (ranks - ranks.mean())).fillna(0)
 
 
 def _numbers(values: pd.Series) -> csr_array:
-    ranks = csr_array(_centred_ranks(values).to_numpy(float)[:, None])
-    bands = np.ceil(values.rank(pct=True) * BANDS)
+    table = values.to_frame()  # since pandas 2.2 gives a rank to a gap in a Series of Int64
+    ranks = csr_array(_centred_ranks(table).to_numpy(float))
+    bands = np.ceil(table.rank(pct=True).iloc[:, 0] * BANDS)
     return hstack([ranks, _indicators(bands, len(values))])
 
 
