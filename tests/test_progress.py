@@ -12,6 +12,21 @@ for _ in progress(range(2), "Sweep"):
     for _ in progress(range(8), "Fit"):
         time.sleep(0.15)
 """
+ONE_SLOW_STEP = """
+import os, time
+del os.environ["RECSYS_QUIET"]
+from helpers.course import progress
+for _ in progress(range(1), "Slow"):
+    time.sleep(4)
+    print("ended")
+"""
+
+
+def test_a_bar_shows_during_a_slow_first_step(tmp_path):
+    notebook = new_notebook(cells=[new_code_cell(ONE_SLOW_STEP)])
+    execute(notebook, tmp_path / "a.ipynb")
+    [printed] = notebook.cells[0].outputs
+    assert "0/1" in printed.text.partition("ended")[0]
 
 
 def test_loops_within_loops_share_one_line(tmp_path):

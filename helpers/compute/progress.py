@@ -11,6 +11,7 @@ from helpers.compute.threads import single_blas_thread
 T = TypeVar("T")
 
 QUIET_SECONDS = 1  # before a bar shows
+FIRST_LOOK_SECONDS = 2  # after which it shows even if the first step has not ended
 
 _showing = threading.local()  # its `bar` is the outermost loop's
 
@@ -40,12 +41,17 @@ def _with_a_bar(steps: Iterable[T], label: str) -> Iterator[T]:
     look = {"delay": QUIET_SECONDS, "leave": False, "miniters": 0, "position": 0, "smoothing": 0}
     with tqdm(desc=label, total=_length(steps), **look, **where) as bar:
         _showing.bar = bar
+        first_look = threading.Timer(FIRST_LOOK_SECONDS, bar.update, [0])
+        first_look.daemon = True
+        first_look.start()
         try:
             for step in steps:
                 yield step
                 bar.set_postfix_str("", refresh=False)
                 bar.update()
         finally:
+            first_look.cancel()
+            first_look.join()
             _showing.bar = None
 
 
