@@ -53,7 +53,7 @@ def problem_html(number: int, problem: Problem, with_answers: bool) -> str:
         pieces.append(part_html(letter, part, with_answers))
     if with_answers and problem.checks:
         sources = dict.fromkeys(check.source for check in problem.checks)
-        checked = MARKDOWN.renderInline(", ".join(sources))
+        checked = MARKDOWN.renderInline("; ".join(sources))
         pieces.append(f'<p class="checked">Checked against: {checked}.</p>')
     return "<section>\n" + "\n".join(pieces) + "\n</section>"
 
