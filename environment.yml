@@ -10,7 +10,6 @@ dependencies:
   - jupyterlab>=4.2
   - jupytext>=1.16
   - matplotlib-base>=3.10
-  - mypy
   - nbclient>=0.10
   - nbval>=0.11
   - numba>=0.60

@@ -42,7 +42,7 @@ def _might_be_the_ids(name: str, column: pd.Series, ids: pd.Index) -> bool:
         return True
     in_column = (find_ids(pd.Index(column), ids) >= 0).sum()
     in_index = (find_ids(column.index, ids) >= 0).sum()
-    return in_column >= max(in_index / 2, 2)
+    return bool(in_column >= max(in_index / 2, 2))
 
 
 def _row_numbers(kind: str, argument: str, column: str) -> str:

@@ -78,7 +78,7 @@ class ImplicitALS(FactorModel, RankingModel):
             Q = self.solve(WT, P)
             P = self.solve(W, Q)
 
-        total = P.sum(axis=0) @ Q.sum(axis=0)  # (P @ Q.T).sum(), which is v · N
+        total = float(P.sum(axis=0) @ Q.sum(axis=0))  # (P @ Q.T).sum(), which is v · N
         b_i = popular_votes(data, self.damping_, total).astype(np.float32)
         self.keep(with_zero_biases(P), (b_i, Q))  # popularity serves as the item's bias
 

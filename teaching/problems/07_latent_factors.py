@@ -86,7 +86,7 @@ NAMING_PART = Part(
 def draw(rng: np.random.Generator) -> Problem | None:
     Q = rng.integers(-4, 5, (3, 2)).astype(float)
     p = rng.choice([-0.5, -0.2, -0.1, 0.1, 0.2, 0.5], 2)
-    baseline = rng.choice([3.0, 3.2, 3.5])
+    baseline = float(rng.choice([3.0, 3.2, 3.5]))
     cos, sin = TURNS[rng.integers(len(TURNS))]
     A = np.array([[cos, -sin], [sin, cos]])
     if not Q.all():

@@ -102,8 +102,8 @@ COMPARING_PART = Part(
 
 def draw(rng: np.random.Generator) -> Problem | None:
     start = Start(
-        b_u=rng.choice([-0.4, -0.2, 0.2, 0.4]),
-        p_u=rng.choice([-0.5, -0.3, 0.3, 0.5]),
+        b_u=float(rng.choice([-0.4, -0.2, 0.2, 0.4])),
+        p_u=float(rng.choice([-0.5, -0.3, 0.3, 0.5])),
         z=rng.choice([-1.5, -1, -0.5, 0.5, 1, 1.5], len(MOVIES)),
         b_i=rng.choice([-0.5, 0, 0.5], len(MOVIES)),
         q=rng.choice([-2.0, -1, 1, 2], len(MOVIES)),

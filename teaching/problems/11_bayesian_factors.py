@@ -34,7 +34,7 @@ def on_a_grid(stars: np.ndarray, mu: float, noise_sd: float, prior_sd: float) ->
 
 
 def draw(rng: np.random.Generator) -> Problem | None:
-    mu = rng.choice([3, 3.5])
+    mu = float(rng.choice([3, 3.5]))
     noise_sd, prior_sd = WIDTHS[rng.integers(len(WIDTHS))]
     stars = rng.integers(1, 6, rng.integers(3, 6)).astype(float)
     total = np.sum(stars - mu)
